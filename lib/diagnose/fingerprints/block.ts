@@ -39,6 +39,8 @@ export function digestOf(block: Uint16Array): number {
 
 export const digestIn = (word: number): number => word >>> TRAIT_BITS;
 
+export const isWordingIn = (word: number): boolean => (word & (PROSE | LISTED)) !== 0;
+
 export function pack(digest: number, { length, before, after, prose, listed, quoted }: Traits): number {
   const extent = length < BLOCK ? SHORT | length : (before << 5) | after;
   return (

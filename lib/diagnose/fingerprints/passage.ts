@@ -1,7 +1,7 @@
 import { NOTICES } from "@/lib/contract/notices";
 import { BLOCK } from "./block";
 import { endOfUnit, type Gist, gistOf } from "./gist";
-import type { FingerprintIndex, Match, Print } from "./table";
+import type { FingerprintIndex, Glimpse, Match, Print } from "./table";
 
 export type Span = [from: number, to: number];
 
@@ -22,7 +22,7 @@ export class Passage {
   }
 
   /** In order. */
-  matches(index: FingerprintIndex, wanted: (print: Print) => boolean): Match[] {
+  matches(index: FingerprintIndex, wanted: (print: Print, glimpse: Glimpse) => boolean): Match[] {
     return index
       .find(this.gist.units, wanted)
       .filter((match) => match.length === BLOCK || this.standsAlone(match))

@@ -1,6 +1,6 @@
 import { BLOCK } from "./block";
 import { merged, Passage, type Run, runsOf, type Span } from "./passage";
-import type { FingerprintIndex, Match, Print } from "./table";
+import type { FingerprintIndex, Glimpse, Match, Print } from "./table";
 
 /** Unrelated texts share a sentence now and then. Three blocks are what 200 characters of English are sure to hold. */
 const ENOUGH_UNITS = 3 * BLOCK;
@@ -63,6 +63,11 @@ function isListingExcerpt(passage: Passage, print: Print, run: Run): boolean {
   );
 }
 
+/** What `runsToWithhold` needs at the least. Most matches are of shared markup, and are dropped here unhashed. */
+function mayBeBack(print: Print, { blocks, wording }: Glimpse): boolean {
+  return blocks >= NEARLY_ALL * print.blocks || wording > 0;
+}
+
 /** Once a text is known to be back, its shorter scraps of wording go too. */
 function runsToWithhold(passage: Passage, print: Print, matches: Match[]): Run[] {
   const runs = runsOf(matches, LONGEST_GAP);
@@ -104,7 +109,10 @@ export interface Found {
 export function scan(text: string, index: FingerprintIndex, wanted: (print: Print) => boolean): Found | null {
   const passage = new Passage(text);
   const byPrint = new Map<Print, Match[]>();
-  for (const match of passage.matches(index, wanted)) {
+  for (const match of passage.matches(
+    index,
+    (print, glimpse) => mayBeBack(print, glimpse) && wanted(print),
+  )) {
     const own = byPrint.get(match.print);
     if (own) own.push(match);
     else byPrint.set(match.print, [match]);

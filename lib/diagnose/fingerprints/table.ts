@@ -3,12 +3,12 @@ import {
   BLOCK_BYTES,
   digestIn,
   digestOf,
-  MULTIPLIER,
-  roll,
+  isWordingIn,
   SHORTEST,
   type Traits,
   traitsIn,
 } from "./block";
+import { Sieve } from "./sieve";
 
 /** One fingerprint in an index. It stays there for as long as something refers to this. */
 export interface Print {
@@ -26,21 +26,48 @@ export interface Match extends Traits {
   sum: number;
 }
 
+/** At most how many of a fingerprint's blocks a gist has, going by their sums alone. */
+export interface Glimpse {
+  blocks: number;
+  wording: number;
+}
+
+interface Candidate {
+  print: Print;
+  sum: number;
+  digest: number;
+  traits: Traits;
+}
+
 // An entry's fields. Entries are numbered from 1, so that 0 ends a chain.
 const [SUM, WORD, OWNER, NEXT, FIELDS] = [0, 1, 2, 3, 4];
-const SIEVE_BITS_PER_BUCKET = 5;
+/** Short messages are few, and their sieve stays in the nearest cache. */
+const SHORT_SIEVE_BITS = 12;
 /** The same text may have been refused in many sessions. */
 const MOST_PRINTS_PER_BLOCK = 8;
 
-/** A chained hash table in typed arrays, behind a sieve of bits that stops most look-ups in the processor's cache. */
+/** Adds the blocks whose digest, and not only whose sum, is that of the units at `start`. */
+function confirm(units: Uint16Array, start: number, blocks: Candidate[], matches: Match[]): void {
+  const most = matches.length + MOST_PRINTS_PER_BLOCK;
+  let [hashedTo, actual] = [0, 0];
+  for (const { print, sum, digest, traits } of blocks) {
+    const end = start + traits.length;
+    if (end > units.length) continue;
+    if (end !== hashedTo) [hashedTo, actual] = [end, digestOf(units.subarray(start, end))];
+    if (digest === actual) matches.push({ start, end, print, sum, ...traits });
+    if (matches.length === most) return;
+  }
+}
+
+/** A chained hash table in typed arrays, behind sieves that stop most look-ups. */
 export class FingerprintIndex {
   private entries = new Int32Array(0);
   private used = 0;
   private heads = new Int32Array(0);
-  private sieve = new Int32Array(0);
-  /** Leaves of a sum the number of its bit in the sieve. */
+  /** Leaves of a sum the number of its chain. */
   private shift = 0;
-  private hasShort = false;
+  private sieve = new Sieve(BLOCK, 1);
+  private shortSieve = new Sieve(SHORTEST, 1);
   private readonly owners = new Map<number, WeakRef<Print>>();
   private lastOwner = 0;
 
@@ -51,66 +78,75 @@ export class FingerprintIndex {
     this.owners.set(++this.lastOwner, new WeakRef(print));
     for (let at = 0; at < print.blocks * BLOCK_BYTES; at += BLOCK_BYTES) {
       const word = bytes.readInt32BE(at + 4);
-      const { prose, listed, length } = traitsIn(word);
+      const { prose, listed } = traitsIn(word);
       if (prose) print.prose++;
       if (listed) print.listed++;
-      this.hasShort ||= length < BLOCK;
       this.insert(bytes.readInt32BE(at), word, this.lastOwner);
     }
     return print;
   }
 
-  /** Every block of the `wanted` fingerprints in a gist. */
-  find(units: Uint16Array, wanted: (print: Print) => boolean): Match[] {
+  /** Every block of the `wanted` fingerprints in a gist. Each that may be there is asked about once. */
+  find(units: Uint16Array, wanted: (print: Print, glimpse: Glimpse) => boolean): Match[] {
+    const starts = new Map<number, number[]>();
+    this.sieve.sift(units, starts);
+    this.shortSieve.sift(units, starts);
+    const prints = new Map<number, Print>();
+    for (const [owner, glimpse] of this.glimpsesOf(starts.keys())) {
+      const print = this.owners.get(owner)?.deref();
+      if (print && wanted(print, glimpse)) prints.set(owner, print);
+    }
     const matches: Match[] = [];
-    if (this.used === 0) return matches;
-    const { sieve, shift } = this;
-    for (const window of this.hasShort ? [BLOCK, SHORTEST] : [BLOCK]) {
-      const leaving = units.subarray(0, window).reduce((power) => Math.imul(power, MULTIPLIER), 1);
-      let sum = units.subarray(0, window - 1).reduce(roll, 0);
-      for (let start = 0; start + window <= units.length; start++) {
-        sum = roll(sum, units[start + window - 1] ?? 0);
-        const bit = sum >>> shift;
-        if ((sieve[bit >>> 5] ?? 0) & (1 << bit)) this.confirm(units, start, sum, wanted, matches);
-        sum = (sum - Math.imul(units[start] ?? 0, leaving)) | 0;
-      }
+    for (const [sum, places] of prints.size > 0 ? starts : []) {
+      const blocks = this.blocksWith(sum, prints);
+      for (const start of blocks.length > 0 ? places : []) confirm(units, start, blocks, matches);
     }
     return matches;
   }
 
-  private confirm(
-    units: Uint16Array,
-    start: number,
-    sum: number,
-    wanted: (print: Print) => boolean,
-    matches: Match[],
-  ): void {
+  private glimpsesOf(sums: Iterable<number>): Map<number, Glimpse> {
+    const glimpses = new Map<number, Glimpse>();
+    for (const sum of sums)
+      this.forEachWith(sum, (owner, word) => {
+        let glimpse = glimpses.get(owner);
+        if (!glimpse) {
+          glimpse = { blocks: 0, wording: 0 };
+          glimpses.set(owner, glimpse);
+        }
+        glimpse.blocks++;
+        if (isWordingIn(word)) glimpse.wording++;
+      });
+    return glimpses;
+  }
+
+  private blocksWith(sum: number, prints: Map<number, Print>): Candidate[] {
+    const blocks: Candidate[] = [];
+    this.forEachWith(sum, (owner, word) => {
+      const print = prints.get(owner);
+      if (print) blocks.push({ print, sum, digest: digestIn(word), traits: traitsIn(word) });
+    });
+    return blocks;
+  }
+
+  private forEachWith(sum: number, visit: (owner: number, word: number) => void): void {
     const { entries } = this;
-    const most = matches.length + MOST_PRINTS_PER_BLOCK;
-    let entry = this.heads[sum >>> (this.shift + SIEVE_BITS_PER_BUCKET)] ?? 0;
-    for (; entry !== 0 && matches.length < most; entry = entries[entry * FIELDS + NEXT] ?? 0) {
-      if (entries[entry * FIELDS + SUM] !== sum) continue;
-      const print = this.owners.get(entries[entry * FIELDS + OWNER] ?? 0)?.deref();
-      if (!print || !wanted(print)) continue;
-      const word = entries[entry * FIELDS + WORD] ?? 0;
-      const traits = traitsIn(word);
-      const end = start + traits.length;
-      if (end <= units.length && digestOf(units.subarray(start, end)) === digestIn(word))
-        matches.push(Object.assign(traits, { start, end, print, sum }));
+    for (let entry = this.heads[sum >>> this.shift] ?? 0; entry !== 0; ) {
+      const at = entry * FIELDS;
+      if (entries[at + SUM] === sum) visit(entries[at + OWNER] ?? 0, entries[at + WORD] ?? 0);
+      entry = entries[at + NEXT] ?? 0;
     }
   }
 
   private insert(sum: number, word: number, owner: number): void {
-    const { entries, heads, sieve } = this;
-    const bit = sum >>> this.shift;
-    const bucket = bit >>> SIEVE_BITS_PER_BUCKET;
+    const { entries, heads } = this;
+    const bucket = sum >>> this.shift;
     const at = ++this.used * FIELDS;
     entries[at + SUM] = sum;
     entries[at + WORD] = word;
     entries[at + OWNER] = owner;
     entries[at + NEXT] = heads[bucket] ?? 0;
     heads[bucket] = this.used;
-    sieve[bit >>> 5] = (sieve[bit >>> 5] ?? 0) | (1 << bit);
+    (traitsIn(word).length < BLOCK ? this.shortSieve : this.sieve).add(sum);
   }
 
   /** Grows by half, and leaves behind the fingerprints that nobody holds any more. */
@@ -126,8 +162,9 @@ export class FingerprintIndex {
     const bucketBits = Math.floor(Math.log2(capacity));
     this.entries = new Int32Array(capacity * FIELDS);
     this.heads = new Int32Array(2 ** bucketBits);
-    this.sieve = new Int32Array(2 ** (bucketBits + SIEVE_BITS_PER_BUCKET - 5));
-    this.shift = 32 - bucketBits - SIEVE_BITS_PER_BUCKET;
+    this.shift = 32 - bucketBits;
+    this.sieve = new Sieve(BLOCK, bucketBits);
+    this.shortSieve = new Sieve(SHORTEST, SHORT_SIEVE_BITS);
     this.used = 0;
     for (let at = FIELDS; at <= used * FIELDS; at += FIELDS) {
       const owner = entries[at + OWNER] ?? 0;
