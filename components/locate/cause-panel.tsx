@@ -93,6 +93,11 @@ export function CausePanel({ session, onJump }: CausePanelProps): ReactNode {
                 {describeCost(locate.cost)}
               </Offer>
             )}
+            {locate.state === "found" && !locate.confirmed && locate.probes > 0 && stage !== "verify" && (
+              <Offer session={session} kind="locate">
+                To be sure before you act, locate again: more probes can confirm it.
+              </Offer>
+            )}
             {stage === "locate" && locate.state !== "running" && remedy && (
               <>
                 <Offer session={session} kind="excise">

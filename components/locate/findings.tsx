@@ -4,11 +4,12 @@ import { formatCount, plural } from "@/components/format";
 import type { Locate } from "@/lib/contract/locate";
 import { CulpritList } from "./culprit-list";
 
-function headline({ state, culprits, probes, startedAt, together }: Locate): string {
+function headline({ state, culprits, probes, startedAt, together, confirmed }: Locate): string {
   if (state === "running") return "Probing";
   const effort = probes > 0 ? `after ${plural(probes, "probe")}` : "with no probe sent";
   if (state === "inconclusive") return startedAt === null ? "Not located yet" : `Inconclusive, ${effort}`;
-  return `Found ${plural(culprits.length, "culprit")}${together ? " that fail only together" : ""}, ${effort}`;
+  const found = `Found ${plural(culprits.length, "culprit")}${together ? " that fail only together" : ""}`;
+  return `${found}, ${confirmed ? effort : `unconfirmed ${effort}`}`;
 }
 
 function Progress({ probes, budget, candidates }: Locate): ReactNode {

@@ -5,6 +5,7 @@ import { ActionForm, type ActionProps } from "@/components/actions/action-form";
 import { useApiQuery } from "@/components/data/use-api";
 import { useDebounced } from "@/components/data/use-debounced";
 import { formatClock, formatCompact, formatCount, formatUsd } from "@/components/format";
+import { Checkbox } from "@/components/ui/checkbox";
 import { Field } from "@/components/ui/field";
 import { Figure } from "@/components/ui/figure";
 import { Input } from "@/components/ui/input";
@@ -37,12 +38,22 @@ export function LocateForm(props: ActionProps): ReactNode {
   const settled = useDebounced(typed);
   const asked = Number(settled);
   const budget = Number.isInteger(asked) && asked >= 1 && asked <= MOST_PROBES ? asked : undefined;
+  const params = { id: props.session.id };
+  const isFound = useApiQuery("GET /sessions/:id/locate", { params }).data?.state === "found";
+  const [ticked, setTicked] = useState(false);
+  const thorough = isFound || ticked;
   const dryRun = useApiQuery("POST /sessions/:id/locate", {
-    params: { id: props.session.id },
-    body: { budget, dryRun: true },
+    params,
+    body: { budget, thorough, dryRun: true },
   });
   return (
-    <ActionForm {...props} kind="locate" dryRun={dryRun} body={{ budget }} ready={typed === settled}>
+    <ActionForm
+      {...props}
+      kind="locate"
+      dryRun={dryRun}
+      body={{ budget, thorough }}
+      ready={typed === settled}
+    >
       {({ locate: { cost, explanation } }) =>
         cost ? (
           <>
@@ -61,6 +72,13 @@ export function LocateForm(props: ActionProps): ReactNode {
                 onChange={({ target }) => setTyped(target.value)}
               />
             </Field>
+            <Checkbox
+              checked={thorough}
+              disabled={isFound}
+              onChange={({ target }) => setTicked(target.checked)}
+            >
+              Confirm what is found, with more probes
+            </Checkbox>
           </>
         ) : (
           <p className="text-muted">{explanation}</p>

@@ -24,12 +24,15 @@ export const locates = pgTable(
     directiveId: uuid(),
     holder: text(),
     budget: integer(),
+    /** It was ordered to confirm whatever it finds. */
+    thorough: boolean().notNull().default(false),
     state: text().$type<Locate["state"]>().notNull(),
     probes: integer().notNull(),
     candidates: integer(),
     /** Unless the state is `found`, they are no more than leads. */
     findings: jsonb().$type<Finding[]>().notNull(),
     together: boolean().notNull(),
+    confirmed: boolean().notNull().default(false),
     impasse: text().$type<Impasse | Abandonment>(),
     startedAt: instant().notNull(),
     heardAt: instant().notNull(),

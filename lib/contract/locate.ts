@@ -39,6 +39,8 @@ export const Inspection = z.object({
   heldSeconds: Count.max(86_400).nullish(),
   /** Names the process that keeps it. */
   holder: Name.max(64).nullish(),
+  /** The provider has refused content of this session before, and then accepted all of it. */
+  wavered: z.boolean().nullish(),
 });
 export type Inspection = z.output<typeof Inspection>;
 
@@ -67,6 +69,8 @@ export const Locate = z.object({
   culprits: z.array(Culprit),
   /** The culprits are refused only together, so taking one out may be enough. */
   together: z.boolean(),
+  /** A check or the error shows the culprits, or repeated probes do. Otherwise they are only the likeliest cause. */
+  confirmed: z.boolean(),
   /** While it runs: how many messages may still be the culprit. */
   candidates: z.number().nullable(),
   /** What was found, or why nothing was, in a sentence or two. It quotes no message. */
@@ -81,7 +85,12 @@ export type Locate = z.output<typeof Locate>;
 export const ProbeBudget = z.number().int().min(1).max(200);
 
 /** Only the process that holds the latest refused request takes the directive up. */
-export const LocateOrder = z.object({ budget: ProbeBudget, holder: z.string().nullable() });
+export const LocateOrder = z.object({
+  budget: ProbeBudget,
+  holder: z.string().nullable(),
+  /** Nothing counts as found until repeated probes have confirmed it. */
+  thorough: z.boolean(),
+});
 export type LocateOrder = z.output<typeof LocateOrder>;
 
 /** Why probes ended without a result. */
@@ -110,6 +119,7 @@ export const LocateReport = z.strictObject({
   candidates: Count.nullish(),
   findings: z.array(Finding).max(1000).default([]),
   together: z.boolean().default(false),
+  confirmed: z.boolean().default(false),
   impasse: Impasse.nullish(),
 });
 export type LocateReport = z.output<typeof LocateReport>;

@@ -5,6 +5,7 @@ import { isFailing } from "@/lib/diagnose/health";
 import { blameOf, gotThrough, isAccepted } from "@/lib/diagnose/observation";
 import type { Advance } from "@/lib/history/append";
 import { OF_HISTORY, resolveIncidents, resolveWhere } from "@/lib/incidents/raise";
+import { retractExcised } from "@/lib/locate/retract";
 import type { Tx } from "@/lib/runtime/runtime";
 import { SECOND } from "@/lib/runtime/time";
 import { isNewest } from "@/lib/sessions/lineage";
@@ -114,6 +115,8 @@ export async function verifyDirectives(tx: Tx, open: DirectiveRecord[], advances
     if (verdict.state === "verified") {
       if (kind === "quarantine")
         await resolveIncidents(tx, sessionId, ["unenforced"], "The quarantine holds.");
+    } else if (kind === "excise") {
+      await retractExcised(tx, directive);
     } else if (!REWRITES.includes(kind)) {
       await raiseUnenforced(tx, sessionId, `The ${kind} was applied, and did not hold. ${verdict.why}`);
     }

@@ -1,5 +1,5 @@
 import type { Directive } from "@/lib/contract/directives";
-import type { Finding, LocateReport } from "@/lib/contract/locate";
+import type { Finding, LocateOrder, LocateReport } from "@/lib/contract/locate";
 import { MOST_FINDINGS, mendedInProbes, type Refused } from "@/lib/locate/inspect";
 import { Stuck } from "@/lib/locate/probing/evidence";
 import { lineupOf, type Part } from "@/lib/locate/probing/lineup";
@@ -47,7 +47,7 @@ export class ProbeRun {
   constructor(
     private readonly hub: Hub,
     readonly directive: Directive,
-    private readonly budget: number,
+    private readonly order: LocateOrder,
   ) {}
 
   stop(): void {
@@ -79,18 +79,20 @@ export class ProbeRun {
   }
 
   private async search(held: Held): Promise<Partial<LocateReport> & Pick<LocateReport, "state">> {
-    const { culprits, together, impasse } = await findCulprits(
+    const { culprits, together, confirmed, impasse } = await findCulprits(
       lineupOf(held.request.items, held.isNew),
       (leftOut) => this.passes(held, probeBody(held.request, held.provider, leftOut)),
-      this.budget,
-      (candidates) => {
-        this.candidates = candidates;
+      {
+        ...this.order,
+        onNarrowed: (candidates) => {
+          this.candidates = candidates;
+        },
       },
     );
     const mended = impasse === "accepted" ? mendedInProbes(held) : [];
     if (mended.length > 0) return { state: "found", findings: mended };
     const state = impasse ? "inconclusive" : "found";
-    return { state, findings: findingsOf(held, culprits), together, impasse };
+    return { state, findings: findingsOf(held, culprits), together, confirmed, impasse };
   }
 
   /** A probe counts once, however often a rate limit or a fault has it sent again. */

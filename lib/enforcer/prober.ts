@@ -8,7 +8,7 @@ import { isRefusal, mayHaveCulprit } from "@/lib/locate/causes";
 import { inspect, MOST_FINDINGS } from "@/lib/locate/inspect";
 import { placesIn } from "@/lib/locate/places";
 import type { Item } from "@/lib/protocols/items";
-import { readRequest } from "@/lib/protocols/request";
+import { type ModelRequest, readRequest } from "@/lib/protocols/request";
 import type { Call } from "./call";
 import type { Hub } from "./hub";
 import { type Held, ProbeRun, type SendProbe } from "./prober-run";
@@ -34,12 +34,25 @@ interface Baseline {
   added?: Set<string | null>;
 }
 
+function sentBy({ asked: { request }, plan }: Call): ModelRequest | null | undefined {
+  return request && plan.body !== null ? readRequest(request.protocol, plan.body) : request;
+}
+
+/** Whether an accepted call had all the content that the same model had refused. */
+function overturns(call: Call, { request, provider, failure }: Held): boolean {
+  if (failure.class !== "content_rejected" || provider !== call.settings.provider) return false;
+  const sent = sentBy(call);
+  const accepted = new Set(sent?.items.map(({ hash }) => hash));
+  return sent?.model === request.model && request.items.every(({ hash }) => accepted.has(hash));
+}
+
 /** Holds refused requests for a while, and probes with them when an operator asks. */
 export class Prober {
   private readonly id = randomUUID();
   /** By the id of their directive. */
   private readonly runs = new Map<string, ProbeRun>();
   private readonly baselines = new WeakMap<Tracker, Baseline>();
+  private readonly wavered = new WeakSet<Tracker>();
 
   constructor(private readonly hub: Hub) {}
 
@@ -51,7 +64,7 @@ export class Prober {
     const { provider } = settings;
     const { failure } = readFailure({ ...error, provider });
     if (!isRefusal(failure)) return undefined;
-    const request = plan.body === null ? asked.request : readRequest(asked.request.protocol, plan.body);
+    const request = sentBy(call);
     if (!request) return undefined;
 
     const placeOf = placesIn(request, tracker.ledger.history);
@@ -75,6 +88,7 @@ export class Prober {
       messages: request.messages.length,
       findings: inspect(refused).slice(0, MOST_FINDINGS),
       ...holding,
+      ...(this.wavered.has(tracker) && { wavered: true }),
     };
   }
 
@@ -85,16 +99,21 @@ export class Prober {
     if (state !== "pending" || locate?.holder !== this.id || this.runs.has(id)) return;
 
     const key = this.keyOf(session);
-    const run = new ProbeRun(this.hub, directive, locate.budget);
+    const run = new ProbeRun(this.hub, directive, locate);
     this.runs.set(id, run);
     void run.carryOut(held.get(key), held.getRemainingTTL(key)).finally(() => this.runs.delete(id));
   }
 
   /** The session is going on. A search under way still ends, since its result serves the shield. */
-  accepted({ tracker, settings }: Call): void {
+  accepted(call: Call): void {
+    const { tracker, settings } = call;
     if (settings.side) return;
     this.baselines.set(tracker, { accepted: tracker.ledger.history });
-    if (held.size > 0) held.delete(this.keyOf(tracker.id));
+    if (held.size === 0) return;
+    const key = this.keyOf(tracker.id);
+    const refused = held.get(key);
+    held.delete(key);
+    if (refused && overturns(call, refused)) this.wavered.add(tracker);
   }
 
   /** Lets go of the session's refused request. */

@@ -3,7 +3,8 @@ import type { Vitals } from "@/lib/diagnose/vitals";
 import { CHARS_PER_TOKEN, totalOf } from "@/lib/diagnose/weight";
 import { usdFor } from "@/lib/prices";
 import { iso } from "@/lib/runtime/time";
-import { MOST_PROBES } from "./probing/search";
+import { MOST_PROBES } from "./probing/limits";
+import { CONFIRMATIONS } from "./probing/search";
 
 /** Enough for three culprits among a few hundred messages. */
 export const DEFAULT_BUDGET = 40;
@@ -14,10 +15,22 @@ function tokensOf({ tokens, parts, weighed }: Vitals): number | null {
   return Math.max(tokens ?? 0, estimate) || null;
 }
 
+/** How a search is to be made. */
+export interface SearchPlan {
+  budget: number;
+  thorough: boolean;
+}
+
 /** Each probe is priced as the whole request at the list price, although most leave much of it out. */
-export function costOf(vitals: Vitals, budget: number, heldUntil: number, wasSought: boolean): ProbeCost {
+export function costOf(
+  vitals: Vitals,
+  { budget, thorough }: SearchPlan,
+  heldUntil: number,
+  wasSought: boolean,
+): ProbeCost {
   const isProbablyRecent = vitals.accepted !== null && !wasSought;
-  const likelyProbes = Math.min(budget, isProbablyRecent ? MOST_PROBES.recent : MOST_PROBES.old);
+  const toFind = isProbablyRecent ? MOST_PROBES.recent : MOST_PROBES.old;
+  const likelyProbes = Math.min(budget, toFind + (thorough ? CONFIRMATIONS : 0));
   const tokens = tokensOf(vitals);
   const usd = tokens && usdFor({ input: tokens }, vitals);
   return {

@@ -27,7 +27,8 @@ const IMPASSES: Record<NonNullable<LocateRecord["impasse"]>, string> = {
     "The provider accepts this history in a probe. Its rules have changed, or it refused a setting that probes replace, such as the output limit.",
   incurable:
     "The request is refused even with every message, the system prompt and the tools' descriptions left out, so no excision would cure it.",
-  contradiction: "The provider's answers contradict each other, so no message can be blamed.",
+  contradiction:
+    "The provider's answers contradict each other, as if it refused at random, so no message can be blamed.",
   other_refusal:
     "A probe was refused for another reason than the request was, which is no evidence either way.",
   account: "The provider no longer takes the agent's key, or its quota has run out.",
@@ -61,8 +62,12 @@ function howFound(culprits: Finding[], search: LocateRecord | null): string {
       return `The provider's error points at ${which}.`;
     case "difference":
       return `All that the refused request added to the last accepted one is ${which}. No probe has confirmed it.`;
-    default:
-      return `The provider accepts the request without ${which}, as ${counted(search?.probes ?? 0, "probe")} showed.`;
+    default: {
+      const probes = counted(search?.probes ?? 0, "probe");
+      return search?.confirmed
+        ? `The provider accepts the request without ${which}, as ${probes} showed and confirmed.`
+        : `After ${probes}, the likely cause is ${which}. So few cannot rule out chance or another culprit: if an excision does not cure the session, the finding is withdrawn.`;
+    }
   }
 }
 

@@ -4,6 +4,7 @@ import { reviseDirective, settleDirective } from "@/lib/directives/lifecycle";
 import type { Tx } from "@/lib/runtime/runtime";
 import { reviseFingerprints } from "@/lib/shield/keep";
 import { explainFound, explainSearch } from "./explain";
+import { retractOverturned } from "./retract";
 
 export function isOpen({ state }: DirectiveRecord): boolean {
   return state === "pending" || state === "applied";
@@ -21,6 +22,7 @@ export async function advanceSearch(
   tx.changed("sessions", session.id);
   if (search.state === "running" || !isOpen(directive)) return;
 
+  await retractOverturned(tx, session, search);
   if (search.state === "inconclusive") {
     const state = directive.state === "pending" ? "expired" : "failed";
     return settleDirective(tx, directive, state, explainSearch(search));

@@ -10,5 +10,5 @@ export async function locateOrderOf({ db }: Scope, directive: DirectiveRecord): 
     .select()
     .from(locates)
     .where(and(eq(locates.sessionId, directive.sessionId), eq(locates.directiveId, directive.id)));
-  return search?.budget ? { budget: search.budget, holder: search.holder } : null;
+  return search?.budget ? { budget: search.budget, holder: search.holder, thorough: search.thorough } : null;
 }

@@ -1,11 +1,13 @@
 import { and, inArray } from "drizzle-orm";
 import { events, type LocateRecord, type SessionRecord } from "@/db/schema";
 import type { Culprit, Finding, Locate } from "@/lib/contract/locate";
+import type { LocateBody } from "@/lib/contract/locate-action";
 import { loadBriefs, messagesOf } from "@/lib/history/messages";
 import type { Scope } from "@/lib/runtime/runtime";
 import { iso } from "@/lib/runtime/time";
 import { findSession } from "@/lib/sessions/lineage";
-import { costOf, DEFAULT_BUDGET } from "./cost";
+import { costOf, DEFAULT_BUDGET, type SearchPlan } from "./cost";
+import { isConfirmed, isInDoubt } from "./doubt";
 import { explainFound, explainSearch, explainUnknown } from "./explain";
 import { type Knowledge, knowledgeOf, loadSearch } from "./read";
 import { heldUntil, pastRefusal } from "./refusal";
@@ -32,6 +34,7 @@ async function present(
     budget: search?.budget ?? null,
     culprits: await withMessages(scope, session.id, culprits),
     together: isFound && Boolean(search?.together),
+    confirmed: isConfirmed(culprits, search),
     candidates: search?.state === "running" ? search.candidates : null,
     explanation: isFound ? explainFound(culprits, search) : unfound,
     cost: null,
@@ -40,19 +43,34 @@ async function present(
   };
 }
 
-/** `budget` is that of the search whose cost is shown. */
+/** What an operator asks for, with what the provider's conduct calls for. */
+export async function planSearch(
+  scope: Scope,
+  session: SessionRecord,
+  { refusal, culprits }: Knowledge,
+  { budget = DEFAULT_BUDGET, thorough }: Pick<LocateBody, "budget" | "thorough">,
+): Promise<SearchPlan> {
+  return {
+    budget,
+    thorough: thorough || (culprits.length === 0 && (await isInDoubt(scope, session, refusal))),
+  };
+}
+
+/** `plan` is that of the search whose cost is shown. */
 export async function presentKnowledge(
   scope: Scope,
   session: SessionRecord,
   knowledge: Knowledge,
-  budget = DEFAULT_BUDGET,
+  plan: SearchPlan,
 ): Promise<Locate> {
   const until = heldUntil(scope, session, knowledge.refusal);
   const locate = await present(scope, session, knowledge, explainUnknown(knowledge, until !== null));
   const isGone = knowledge.search?.refusalSeq === knowledge.refusal.seq && wasLost(knowledge.search);
-  if (locate.state !== "inconclusive" || until === null || isGone) return locate;
+  const isWanted =
+    locate.state === "inconclusive" || (locate.state === "found" && !locate.confirmed && plan.thorough);
+  if (!isWanted || until === null || isGone) return locate;
   const wasSought = knowledge.inVain || knowledge.search?.impasse === "budget";
-  return { ...locate, cost: costOf(session.vitals, budget, until, wasSought) };
+  return { ...locate, cost: costOf(session.vitals, plan, until, wasSought) };
 }
 
 function wasLost({ impasse }: LocateRecord): boolean {
@@ -73,5 +91,6 @@ async function presentPast(scope: Scope, session: SessionRecord): Promise<Locate
 export async function getLocate(scope: Scope, sessionId: string): Promise<Locate> {
   const session = await findSession(scope, sessionId);
   const knowledge = await knowledgeOf(scope, session);
-  return knowledge ? presentKnowledge(scope, session, knowledge) : presentPast(scope, session);
+  if (!knowledge) return presentPast(scope, session);
+  return presentKnowledge(scope, session, knowledge, await planSearch(scope, session, knowledge, {}));
 }

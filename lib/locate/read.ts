@@ -32,7 +32,7 @@ export async function loadSearch({ db }: Scope, sessionId: string): Promise<Loca
 }
 
 /** Whether excisions that failed since then, in force or on trial, took out all of these that can be taken out. */
-async function wereExcisedInVain(
+export async function wereExcisedInVain(
   { db }: Scope,
   session: SessionRecord,
   findings: Finding[],

@@ -1,7 +1,7 @@
 import { type DirectiveRecord, type LocateRecord, locates, type SessionRecord } from "@/db/schema";
 import { reportAction } from "@/lib/actions/action";
 import { audit, type Doer } from "@/lib/audit/record";
-import type { Locate, ProbeCost } from "@/lib/contract/locate";
+import type { Locate } from "@/lib/contract/locate";
 import type { LocateBody, LocateResult } from "@/lib/contract/locate-action";
 import { issueDirective } from "@/lib/directives/lifecycle";
 import { PolicyBook } from "@/lib/policies/book";
@@ -10,7 +10,8 @@ import type { Tx } from "@/lib/runtime/runtime";
 import { lockSession } from "@/lib/sessions/lineage";
 import { reviseFingerprints } from "@/lib/shield/keep";
 import { counted } from "@/lib/text/phrases";
-import { getLocate, presentKnowledge } from "./present";
+import type { SearchPlan } from "./cost";
+import { getLocate, planSearch, presentKnowledge } from "./present";
 import { type Knowledge, knowledgeOf } from "./read";
 
 function effectsOf({ cost, explanation }: Locate): string[] {
@@ -55,11 +56,11 @@ async function orderProbes(
   tx: Tx,
   doer: Doer,
   { session, knowledge, reason }: Order,
-  { mostProbes: budget }: ProbeCost,
+  plan: SearchPlan,
 ): Promise<DirectiveRecord> {
-  const did = `ordered a search for the culprit, with at most ${counted(budget, "probe")}`;
+  const did = `ordered a search for the culprit, with at most ${counted(plan.budget, "probe")}`;
   const directive = await issueDirective(tx, doer, session, { kind: "locate", reason, did });
-  await store(tx, session, knowledge, { state: "running", directiveId: directive.id, budget });
+  await store(tx, session, knowledge, { state: "running", directiveId: directive.id, ...plan });
   return directive;
 }
 
@@ -90,10 +91,11 @@ export async function locateCulprits(
     throw conflict("The provider is not refusing this session's history, so there is nothing to locate.");
   if (knowledge.search?.state === "running") throw conflict("A search for the culprit is already running.");
 
-  const before = await presentKnowledge(tx, session, knowledge, body.budget);
+  const plan = await planSearch(tx, session, knowledge, body);
+  const before = await presentKnowledge(tx, session, knowledge, plan);
   const order = { session, knowledge, reason: body.reason };
   const carryOut = (): Promise<DirectiveRecord | null> =>
-    before.cost ? orderProbes(tx, doer, order, before.cost) : concludeWithoutProbes(tx, doer, order);
+    before.cost ? orderProbes(tx, doer, order, plan) : concludeWithoutProbes(tx, doer, order);
   const directive = body.dryRun ? null : await carryOut();
   const policy = (await PolicyBook.open(tx)).for(session.channel);
   return {

@@ -1,50 +1,45 @@
 import { Stuck } from "./evidence";
+import { split, totalOf, type Weigh } from "./split";
 
 export interface Question<Part> {
   /** False of no parts. If it is true of some, it is true of more. */
   holds(parts: Part[]): Promise<boolean>;
-  isLikely(part: Part): boolean;
+  /** All the parts together weigh less than 1. */
+  weightOf: Weigh<Part>;
   onNarrowed(candidates: number): void;
 }
 
-function halves<Part>(parts: Part[]): [Part[], Part[]] {
-  const middle = parts.length >> 1;
-  return [parts.slice(0, middle), parts.slice(middle)];
-}
+/** Of a part that has been tried alone, and so can be needed only beside others. */
+const NEXT_TO_NOTHING = 2 ** -40;
 
-/**
- * Each step halves the likely parts and the others alike. A likely part is so reached in as few steps as if there
- * were no others, and the others lose only the one step in which it is tried alone.
- */
-function split<Part>(pool: Part[], { isLikely }: Question<Part>): [Part[], Part[]] {
-  const likely = pool.filter(isLikely);
-  if (likely.length < 2) return halves(pool);
-  const [early, late] = halves(likely);
-  const [near, far] = halves(pool.filter((part) => !isLikely(part)));
-  return [early.concat(near), late.concat(far)];
-}
-
-/** One more part that is needed beside `found`, and those among which any others lie: none, if that is enough. */
+/** One more part that is needed beside `found`, and those among which any others lie. */
 async function nextNeeded<Part>(
   found: Part[],
   parts: Part[],
   question: Question<Part>,
 ): Promise<{ needed: Part[]; rest: Part[] }> {
-  const { holds, isLikely, onNarrowed } = question;
+  const { holds, onNarrowed } = question;
+  const tried = new Set<Part>();
+  const weightOf = (part: Part): number => (tried.has(part) ? NEXT_TO_NOTHING : question.weightOf(part));
   // It does not hold of what is found and what is passed over, and is taken to hold of those with the pool.
   let passedOver: Part[] = [];
   let pool = parts;
-  for (;;) {
+  let hasHeld = false;
+  for (let room = 1 / 2; pool.length > 1; room /= 2) {
     onNarrowed(pool.length);
-    const likely = pool.filter(isLikely);
-    const lone = pool.length === 1 ? pool : likely;
-    if (lone.length === 1 && (await holds([...found, ...lone]))) return { needed: lone, rest: [] };
-    if (pool.length <= 1) break;
-
-    const [first, second] = split(pool, question);
-    if (await holds([...found, ...passedOver, ...first])) pool = first;
+    const [first, second] = split(pool, weightOf, room);
+    const [lone, another] = first;
+    const standsOut =
+      lone !== undefined && another === undefined && second.every((part) => weightOf(part) < weightOf(lone));
+    if (standsOut && passedOver.length > 0 && totalOf(second, weightOf) < room) {
+      // The same step then also shows that no other part is needed.
+      if (await holds([...found, lone])) return { needed: first, rest: [] };
+      tried.add(lone);
+    } else if (await holds([...found, ...passedOver, ...first])) [hasHeld, pool] = [true, first];
     else [passedOver, pool] = [passedOver.concat(first), second];
   }
+  onNarrowed(pool.length);
+  if (!hasHeld && (await holds([...found, ...pool]))) return { needed: pool, rest: [] };
   if (!(await holds([...found, ...passedOver, ...pool]))) throw new Stuck("incurable");
   return { needed: pool, rest: passedOver };
 }
@@ -59,5 +54,5 @@ export async function* fewest<Part>(parts: Part[], question: Question<Part>): As
     yield* needed;
     const left = new Set(rest);
     pool = parts.filter((part) => left.has(part));
-  } while (pool.length > 0);
+  } while (pool.length > 0 && !(await question.holds(found)));
 }

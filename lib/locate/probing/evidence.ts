@@ -24,11 +24,19 @@ export class Evidence<Part> {
     return this.failed.length > 0;
   }
 
+  /** A provider that refuses at random, at whatever rate, is less likely to give the answer that it has given less. */
+  get isAcceptanceRarer(): boolean {
+    return this.passed.length < this.failed.length;
+  }
+
+  failedWithout(parts: Part[]): boolean {
+    return this.failed.some((known) => parts.every((part) => known.has(part)));
+  }
+
   async passesWithout(parts: Part[]): Promise<boolean> {
     const leftOut = new Set(parts);
     if (this.passed.some((known) => known.every((part) => leftOut.has(part)))) return true;
-    if (this.failed.some((known) => parts.every((part) => known.has(part)))) return false;
-    return this.ask(parts);
+    return !this.failedWithout(parts) && this.ask(parts);
   }
 
   /** Sends the probe even if its answer seems known. */

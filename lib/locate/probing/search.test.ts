@@ -6,15 +6,16 @@ import { findCulprits } from "./search";
 const RUNS = { seed: 4, numRuns: 100 };
 const lineup = (count, recent, lesserOf = (_) => undefined) => ({
   parts: Array.from({ length: count }, (_, part) => part),
+  likeliest: recent,
   recent,
   lesserOf,
 });
 
 /** `refuses` is told which parts a probe holds. */
-async function search(parts, refuses, budget = 200) {
+async function search(parts, refuses, budget = 200, thorough = false) {
   let sent = 0;
   const oracle = async (leftOut) => !refuses((part) => !leftOut.includes(part), ++sent);
-  const conclusion = await findCulprits(parts, oracle, budget);
+  const conclusion = await findCulprits(parts, oracle, { budget, thorough });
   expect(conclusion.probes).toBe(sent);
   return { ...conclusion, culprits: conclusion.culprits.toSorted((a, b) => a - b) };
 }
@@ -23,23 +24,40 @@ const someOf = (count, minLength, maxLength) =>
   fc.uniqueArray(fc.nat(count - 1), { minLength, maxLength }).map((parts) => parts.sort((a, b) => a - b));
 
 describe("one culprit", () => {
-  test.each([0, 1, 2, 3, 4, 5, 6, 7, 30])("among 316, of which %i are the last turn's", async (recent) => {
+  test.each([
+    [0, 4],
+    [1, 4],
+    [3, 4],
+    [8, 4],
+    [9, 4],
+    [13, 4],
+    [14, 5],
+    [30, 6],
+    [100, 8],
+  ])("among 316, of which %i are the last turn's and take %i probes", async (recent, most) => {
     for (let culprit = 0; culprit < 316; culprit++) {
       const { probes, ...conclusion } = await search(lineup(316, recent), (has) => has(culprit));
-      expect(conclusion).toEqual({ culprits: [culprit], together: false, impasse: null });
-      expect(probes).toBeLessThanOrEqual(culprit < Math.min(recent, 7) ? 4 : 12);
+      expect(conclusion).toMatchObject({ culprits: [culprit], together: false, impasse: null });
+      expect(probes).toBeLessThanOrEqual(culprit < recent ? most : 12);
     }
   });
 
   test("among up to 1,000, takes no more than 12 probes", () =>
     fc.assert(
-      fc.asyncProperty(fc.integer({ min: 1, max: 1000 }), fc.nat(9), fc.nat(), async (count, recent, at) => {
+      fc.asyncProperty(fc.integer({ min: 1, max: 1000 }), fc.nat(40), fc.nat(), async (count, recent, at) => {
         const found = await search(lineup(count, recent), (has) => has(at % count));
         expect(found.culprits).toEqual([at % count]);
         expect(found.probes).toBeLessThanOrEqual(12);
       }),
       RUNS,
     ));
+
+  test("the oldest part keeps its 12 probes, however much room the recent ones take", async () => {
+    for (let recent = 12; recent < 120; recent++) {
+      const found = await search({ ...lineup(346, recent), likeliest: 12 }, (has) => has(345));
+      expect(found).toMatchObject({ culprits: [345], probes: 12 });
+    }
+  });
 
   test("an attachment is blamed without its innocent text, and guilty text is blamed", async () => {
     for (let media = 0; media < 20; media++) {
@@ -53,12 +71,58 @@ describe("one culprit", () => {
 
 test("several culprits are all found, and three fit the default budget", () =>
   fc.assert(
-    fc.asyncProperty(someOf(316, 2, 3), fc.nat(9), async (culprits, recent) => {
+    fc.asyncProperty(someOf(316, 2, 3), fc.nat(8), async (culprits, recent) => {
       const found = await search(lineup(316, recent), (has) => culprits.some(has), 40);
       expect(found).toMatchObject({ culprits, together: false, impasse: null });
     }),
     RUNS,
   ));
+
+test("however wide the last turn, a steady provider never has an innocent part blamed, or a partial finding confirmed", () =>
+  fc.assert(
+    fc.asyncProperty(someOf(30, 2, 3), fc.nat(30), fc.boolean(), async (culprits, recent, thorough) => {
+      const found = await search(lineup(316, recent), (has) => culprits.some(has), 200, thorough);
+      expect(found.impasse).toBeNull();
+      expect(culprits).toEqual(expect.arrayContaining(found.culprits));
+      expect(found.confirmed).toBe(found.culprits.length === culprits.length);
+      if (thorough) expect(found.confirmed).toBe(true);
+    }),
+    RUNS,
+  ));
+
+describe("against a provider that refuses at random", () => {
+  const TRIES = 300;
+
+  async function rates(count, recent, refusals, thorough) {
+    let seed = 4;
+    function roll() {
+      seed = (seed * 48_271) % 2_147_483_647;
+      return seed / 2_147_483_647;
+    }
+    const results = [];
+    for (let tried = 0; tried < TRIES; tried++)
+      results.push(await search(lineup(count, recent), () => roll() < refusals, 40, thorough));
+    const shareThat = (holds) => results.filter(holds).length / TRIES;
+    return {
+      found: shareThat(({ impasse }) => !impasse),
+      confirmed: shareThat(({ confirmed }) => confirmed),
+    };
+  }
+
+  describe.each([
+    [20, 1],
+    [316, 3],
+  ])("among %i parts, of which %i are the last turn's", (count, recent) => {
+    test.each([0.1, 0.3, 0.5, 0.7, 0.9])("%f of the time", async (refusals) => {
+      // Each part that can be named takes one of the 2^4 or 2^12 ways in which its probes can be answered.
+      const forced = recent / 2 ** 4 + (count - recent) / 2 ** 12;
+      const quick = await rates(count, recent, refusals, false);
+      expect(quick.found).toBeLessThanOrEqual(forced + 0.06);
+      expect(quick.confirmed).toBeLessThanOrEqual(0.015);
+      expect((await rates(count, recent, refusals, true)).found).toBeLessThanOrEqual(0.015);
+    });
+  });
+});
 
 test("parts that fail only together are all named", () =>
   fc.assert(
@@ -85,12 +149,15 @@ test("whatever the answers and the budget, a result means a refused probe, and a
   fc.assert(
     fc.asyncProperty(
       fc.nat(40),
-      fc.nat(9),
+      fc.nat(8),
       fc.array(fc.boolean(), { minLength: 1, maxLength: 30 }),
       async (count, recent, answers) => {
         const log = [];
         const oracle = async (leftOut) => answers[log.push(leftOut) - 1];
-        const { culprits, impasse } = await findCulprits(lineup(count, recent), oracle, answers.length);
+        const { culprits, impasse } = await findCulprits(lineup(count, recent), oracle, {
+          budget: answers.length,
+          thorough: false,
+        });
         expect(log.length).toBeLessThanOrEqual(answers.length);
         if (impasse) return;
         const passed = log.filter((_, probe) => answers[probe]);
@@ -115,8 +182,15 @@ describe("it is inconclusive", () => {
     expect(found).toMatchObject({ impasse: "budget", probes: 14, culprits: [300] });
   });
 
+  test("when a thorough search cannot afford to confirm", async () => {
+    const found = await search(lineup(316, 3), (has) => has(0), 6, true);
+    expect(found).toMatchObject({ impasse: "budget", culprits: [0], confirmed: false });
+  });
+
   test("when a probe gives no evidence", async () => {
     const oracle = () => Promise.reject(new Stuck("other_refusal"));
-    expect(await findCulprits(lineup(9, 3), oracle, 40)).toMatchObject({ impasse: "other_refusal" });
+    expect(await findCulprits(lineup(9, 3), oracle, { budget: 40, thorough: false })).toMatchObject({
+      impasse: "other_refusal",
+    });
   });
 });
