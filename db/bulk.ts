@@ -1,38 +1,66 @@
+import { randomUUID } from "node:crypto";
 import { getTableColumns, type SQL, sql } from "drizzle-orm";
 import { toSnakeCase } from "drizzle-orm/casing";
 import type { PgColumn, PgTable } from "drizzle-orm/pg-core";
 
 type Row = Record<string, unknown>;
 
+/** What parts rows, what parts cells, and what stands for null. */
+type Marks = [row: string, cell: string, absent: string];
+
+const CONTROL_MARKS: Marks = ["\x1d", "\x1e", "\x1f"];
+
 const isInstant = (column: PgColumn): boolean => column.getSQLType().startsWith("timestamp");
 
-/** The row itself, unless one of these columns stores its text in another form. */
-function storable(row: Row, texts: [string, PgColumn][]): Row {
-  let stored = row;
-  for (const [key, column] of texts) {
-    const value = row[key] == null ? row[key] : column.mapToDriverValue(row[key]);
-    if (value !== row[key]) stored = { ...stored, [key]: value };
+function writerOf(column: PgColumn): (value: unknown) => string {
+  if (column.dataType === "json") return JSON.stringify;
+  return column.getSQLType() === "text" ? (value) => column.mapToDriverValue(value) as string : String;
+}
+
+/** Null if a cell holds one of the marks. Each row opens with an empty cell, because Postgres splits "" into nothing. */
+function pack(rows: Row[], columns: [string, PgColumn][], marks: Marks): string | null {
+  const [row, cell, absent] = marks;
+  const writers = columns.map(([key, column]) => ({ key, write: writerOf(column) }));
+  const lines: string[] = [];
+  for (const values of rows) {
+    const cells = [""];
+    for (const { key, write } of writers) {
+      const value = values[key];
+      const text = value == null ? absent : write(value);
+      if (typeof value === "string" && (text.includes(row) || text.includes(cell) || text.includes(absent)))
+        return null;
+      cells.push(text);
+    }
+    lines.push(cells.join(cell));
   }
-  return stored;
+  return lines.join(row);
 }
 
 /**
- * An `insert` of rows that all have the same keys. They travel as they are, in one JSON parameter: Drizzle's own
- * `values` makes a parameter of each cell, which is slow and stops at Postgres's limit of 65,535.
+ * An `insert` of rows that all have the same keys. They travel as one delimited text, which Postgres reads in half
+ * the time that JSON takes. Drizzle's own `values` makes a parameter of each cell, and stops at 65,535 of them.
  */
 export function insertMany<Table extends PgTable>(table: Table, rows: Table["$inferInsert"][]): SQL {
   const columns = Object.entries<PgColumn>(getTableColumns(table)).filter(([key]) => key in (rows[0] ?? {}));
-  const list = (write: (key: string, column: PgColumn) => string): SQL =>
-    sql.raw(columns.map(([key, column]) => write(key, column)).join(", "));
-
-  const escaped = columns.filter(
-    ([, column]) => column.dataType === "custom" && column.getSQLType() === "text",
+  const names = columns.map(([key]) => `"${toSnakeCase(key)}"`);
+  const values = columns.map(([, column], index) =>
+    isInstant(column)
+      ? `to_timestamp(cells[${index + 2}]::float8 / 1000)`
+      : `cells[${index + 2}]::${column.getSQLType()}`,
   );
-  const json = JSON.stringify(rows.map((row) => storable(row, escaped)));
-  return sql`insert into ${table} (${list((key) => `"${toSnakeCase(key)}"`)})
-    select ${list((key, column) => (isInstant(column) ? `to_timestamp("${key}" / 1000)` : `"${key}"`))}
-    from json_to_recordset(${json}::text::json)
-      as given(${list((key, column) => `"${key}" ${isInstant(column) ? "float8" : column.getSQLType()}`)})`;
+
+  let marks = CONTROL_MARKS;
+  let packed = pack(rows, columns, marks);
+  while (packed === null) {
+    marks = [randomUUID(), randomUUID(), randomUUID()].map((unique) => `<${unique}>`) as Marks;
+    packed = pack(rows, columns, marks);
+  }
+  const [row, cell, absent] = marks;
+  // Without the offset, the planner would split each line again for every column.
+  return sql`insert into ${table} (${sql.raw(names.join(", "))})
+    select ${sql.raw(values.join(", "))} from (
+      select string_to_array(line, ${cell}, ${absent}) as cells from string_to_table(${packed}, ${row}) as line offset 0
+    ) as given`;
 }
 
 /** The `set` list of an upsert that overwrites these columns with the new row's. */

@@ -43,6 +43,7 @@ async function checkpointIfDue(client: Sql): Promise<void> {
 
 /**
  * Autovacuum's rules, with a cap on the rows that one vacuum is left to clear, since it blocks every query.
+ * So does an analyze, which waits for a change large enough to alter a plan.
  * A crash resets the counters: analyzing a table that has no record of it restores them.
  */
 async function dueTables(client: Sql): Promise<DueTable[]> {
@@ -55,7 +56,7 @@ async function dueTables(client: Sql): Promise<DueTable[]> {
           or age(c.relfrozenxid) > 200000000
           or mxid_age(c.relminmxid) > 400000000 as vacuum,
         c.relkind = 'r' and c.relnamespace <> 'pg_catalog'::regnamespace and (
-          pg_stat_get_mod_since_analyze(c.oid) > 500 + 0.1 * c.reltuples
+          pg_stat_get_mod_since_analyze(c.oid) > 500 + 0.5 * c.reltuples
           or (c.reltuples > 500 and pg_stat_get_last_analyze_time(c.oid) is null)
         ) as analyze
       from pg_class c
