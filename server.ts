@@ -1,4 +1,5 @@
 import { createServer } from "node:http";
+import { setFlagsFromString } from "node:v8";
 import { PACKAGE_ROOT } from "@/lib/paths";
 import { type RunningServer, type ServerOptions, startServer } from "@/lib/server/start";
 
@@ -7,6 +8,8 @@ export async function serve(
   options: Omit<ServerOptions, "pages"> & { dev?: boolean },
 ): Promise<RunningServer> {
   const { dev = false } = options;
+  // V8 would learn to put the gateway's per-call objects among the old, where they keep dead request bodies alive.
+  setFlagsFromString("--no-allocation-site-pretenuring");
   // React and Next choose their build by this as they load, so it is set before they do.
   Object.assign(process.env, { NODE_ENV: dev ? "development" : "production", NEXT_TELEMETRY_DISABLED: "1" });
   const { default: next } = await import("next");
