@@ -10,7 +10,7 @@ import { backoff, pause } from "./waiting";
 const LINGER_MS = 25;
 /** While this many events arrive in each linger, a batch waits for more, since each costs several statements. */
 const FLOOD_EVENTS = 20;
-const MOST_LINGERS = 10;
+const LONGEST_LINGER_MS = 150;
 /** Well inside the server's limits, so that one batch does not hold up its other work. */
 const BATCH: Capacity = { events: 2000, bytes: 4 * 1024 * 1024 };
 /** A flush waits out a Retry-After this long. After a longer one it fails, and the background carries on. */
@@ -64,18 +64,22 @@ export class Outbox {
     return turn;
   }
 
-  private schedule(ms: number, lingers = 1): void {
+  private schedule(ms: number, since = performance.now()): void {
+    if (this.timer) return;
     const { lastPlace } = this.buffer;
-    this.timer ??= setTimeout(async () => {
-      if (lingers < MOST_LINGERS && this.buffer.lastPlace - lastPlace >= FLOOD_EVENTS) {
+    this.timer = setTimeout(async () => {
+      const now = performance.now();
+      if (now - since < LONGEST_LINGER_MS && this.buffer.lastPlace - lastPlace >= FLOOD_EVENTS) {
         this.timer = undefined;
-        return this.schedule(LINGER_MS, lingers + 1);
+        return this.schedule(LINGER_MS, since);
       }
       await this.flush().catch(() => {});
       this.timer = undefined;
       if (this.buffer.isEmpty || !this.link.open) return;
-      const retryMs = this.failuresInARow > 0 ? backoff(this.failuresInARow) : LINGER_MS;
-      this.schedule(Math.max(retryMs, this.notBefore - performance.now()));
+      // What arrived during that batch has been lingering since it left.
+      const left = now + LINGER_MS - performance.now();
+      const retryMs = this.failuresInARow > 0 ? backoff(this.failuresInARow) : Math.max(0, left);
+      this.schedule(Math.max(retryMs, this.notBefore - performance.now()), now);
     }, ms).unref();
   }
 
