@@ -7,7 +7,7 @@ import { inHistoryOf, MESSAGE } from "@/lib/history/messages";
 import { overlayAfter, overlayOf } from "@/lib/rebuilds/overlay";
 import { type Runtime, readConsistently, reading, type Scope } from "@/lib/runtime/runtime";
 import { iso } from "@/lib/runtime/time";
-import { findNewest, type LineageName } from "@/lib/sessions/lineage";
+import { findNewest, isOnRecord, type LineageName } from "@/lib/sessions/lineage";
 import { DUE } from "./feed";
 import { issuedFor } from "./issued-for";
 import { pendingFor } from "./lifecycle";
@@ -110,6 +110,6 @@ async function readControls(scope: Scope, name: LineageName): Promise<Controls> 
 
 export async function getControls(runtime: Runtime, name: LineageName): Promise<Controls> {
   // Most are asked about as they begin, and need no transaction. For the rest, no rebuild may land between the queries.
-  if (!(await findNewest(reading(runtime), name))) return NO_CONTROLS;
+  if (!(await isOnRecord(reading(runtime), name))) return NO_CONTROLS;
   return readConsistently(runtime, (scope) => readControls(scope, name));
 }

@@ -72,6 +72,13 @@ export async function findSession({ db }: Scope, id: string): Promise<SessionRec
   return found(session, "session");
 }
 
+export async function isOnRecord({ db }: Scope, { agent, externalId }: LineageName): Promise<boolean> {
+  const rows = await db.execute(
+    sql`select from ${lineages} where external_id = ${externalId} and agent = ${agent}`,
+  );
+  return rows.length > 0;
+}
+
 export async function findNewest({ db }: Scope, name: LineageName): Promise<SessionRecord | undefined> {
   const [session] = await db
     .select()
