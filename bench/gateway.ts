@@ -7,8 +7,8 @@ import { startProvider, type Target } from "./gateway/target";
 import { median, printTable } from "./harness";
 
 const SIZES: Size[] = [
-  { chars: 25_000, sessions: 200, rounds: 7, turns: 8 },
-  { chars: 490_000, sessions: 48, rounds: 5, turns: 8 },
+  { chars: 25_000, sessions: 200, rounds: 5, turns: 30 },
+  { chars: 490_000, sessions: 48, rounds: 3, turns: 16 },
 ];
 /** Both gateways go on getting faster for thousands of calls, as their code is compiled. */
 const WARM_UP: Size = { chars: 25_000, sessions: 100, rounds: 2, turns: 20 };
@@ -37,27 +37,31 @@ const caseOf = (name: string, { chars }: Size): Case => ({
 
 /** These sessions go no further, so they open at the full size. */
 async function runFirstCalls(targets: Trio<Target>, size: Size): Promise<Case> {
-  const loads = loadsOn(targets, "whole", { ...size, rounds: 0 });
+  const loads = loadsOn(targets, "whole", { ...size, turns: 0 });
   const round = await inTurn(loads, (load) => load.firstCalls());
   for (const load of Object.values(loads)) await load.close();
   return { ...caseOf("First of a session", size), rounds: [round] };
 }
 
+async function runRebuilt(target: Target, size: Size): Promise<Figures> {
+  const load = new Load(target, "whole", size);
+  await load.firstCalls();
+  await load.rebuild();
+  return load.round().finally(() => load.close());
+}
+
+/** Each round has new sessions, so that their histories average the same size in all. */
 async function runMode(targets: Trio<Target>, mode: Mode, size: Size, overlay: boolean): Promise<Case[]> {
-  const loads = loadsOn(targets, mode, size);
   const plain = caseOf(mode === "whole" ? "Not streamed" : "Streamed", size);
   const overlaid = caseOf("Under an overlay", size);
-
-  await inTurn(loads, (load) => load.firstCalls());
-  const rebuilt = overlay ? new Load(targets.ours, mode, size) : null;
-  await rebuilt?.firstCalls();
-  await rebuilt?.rebuild();
   for (let count = 0; count < size.rounds; count++) {
+    const loads = loadsOn(targets, mode, size);
+    await inTurn(loads, (load) => load.firstCalls());
     const round = await inTurn(loads, (load) => load.round());
     plain.rounds.push(round);
-    if (rebuilt) overlaid.rounds.push({ ...round, ours: await rebuilt.round() });
+    if (overlay) overlaid.rounds.push({ ...round, ours: await runRebuilt(targets.ours, size) });
+    for (const load of Object.values(loads)) await load.close();
   }
-  for (const load of [...Object.values(loads), rebuilt]) await load?.close();
   return overlay ? [plain, overlaid] : [plain];
 }
 

@@ -34,9 +34,9 @@ export class Load {
     private readonly mode: Mode,
     private readonly size: Size,
   ) {
-    const { chars, sessions, rounds, turns } = size;
+    const { chars, sessions, turns } = size;
     this.pool = new Pool(target.origin, { connections: CALLERS });
-    this.idle = Array.from({ length: sessions }, () => new Conversation(mode, chars, rounds * (turns + 1)));
+    this.idle = Array.from({ length: sessions }, () => new Conversation(mode, chars, turns + 1));
   }
 
   firstCalls(): Promise<Figures> {
