@@ -4,6 +4,7 @@ import { parseArgs } from "node:util";
 import { benchGateway } from "./gateway";
 import type { Options } from "./harness";
 import { benchIngest } from "./ingest";
+import { benchLocate } from "./locate";
 import { benchSdk } from "./sdk";
 import { benchShield } from "./shield";
 
@@ -12,6 +13,7 @@ const BENCHMARKS: Record<string, (options: Options) => Promise<void>> = {
   sdk: benchSdk,
   gateway: benchGateway,
   shield: benchShield,
+  locate: benchLocate,
 };
 const NAMES = Object.keys(BENCHMARKS);
 

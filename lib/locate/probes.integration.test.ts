@@ -138,6 +138,25 @@ describe("among 316 messages", () => {
   });
 });
 
+test.each([0, 12])(
+  "among 317 messages, with 13 parallel results, result %i takes 4 probes",
+  async (guilty) => {
+    const passage = marked();
+    rule({ refuses: [passage] });
+    const agent = await start("responses");
+    await agent.work(72).user("Good morning.").accepted();
+    const ids = Array.from({ length: 13 }, (_, call) => `parallel_${call}`);
+    const results = ids.map((id, call) => agent.wire.result(id, call === guilty ? passage : `Page ${call}.`));
+    await agent
+      .user("Any news?")
+      .add(...ids.map((id) => agent.wire.call(id)), ...results)
+      .refused();
+    const found = await agent.locate();
+    expect(excerpts(found)).toEqual([passage]);
+    expect(found.sent).toHaveLength(4);
+  },
+);
+
 describe("what is new since the last accepted request is tried first", () => {
   test("though the agent's apologies have buried it", async () => {
     const { agent, passage } = await poisoned("chat", "gateway", 30);

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { wrongFindings } from "@/test/random-refusals";
 import { Stuck } from "./evidence";
 import { findCulprits } from "./search";
 
@@ -91,24 +92,6 @@ test("however wide the last turn, a steady provider never has an innocent part b
   ));
 
 describe("against a provider that refuses at random", () => {
-  const TRIES = 300;
-
-  async function rates(count, recent, refusals, thorough) {
-    let seed = 4;
-    function roll() {
-      seed = (seed * 48_271) % 2_147_483_647;
-      return seed / 2_147_483_647;
-    }
-    const results = [];
-    for (let tried = 0; tried < TRIES; tried++)
-      results.push(await search(lineup(count, recent), () => roll() < refusals, 40, thorough));
-    const shareThat = (holds) => results.filter(holds).length / TRIES;
-    return {
-      found: shareThat(({ impasse }) => !impasse),
-      confirmed: shareThat(({ confirmed }) => confirmed),
-    };
-  }
-
   describe.each([
     [20, 1],
     [316, 3],
@@ -116,10 +99,11 @@ describe("against a provider that refuses at random", () => {
     test.each([0.1, 0.3, 0.5, 0.7, 0.9])("%f of the time", async (refusals) => {
       // Each part that can be named takes one of the 2^4 or 2^12 ways in which its probes can be answered.
       const forced = recent / 2 ** 4 + (count - recent) / 2 ** 12;
-      const quick = await rates(count, recent, refusals, false);
+      const trial = { parts: count, recent, refusals, tries: 300 };
+      const quick = await wrongFindings({ ...trial, thorough: false });
       expect(quick.found).toBeLessThanOrEqual(forced + 0.06);
       expect(quick.confirmed).toBeLessThanOrEqual(0.015);
-      expect((await rates(count, recent, refusals, true)).found).toBeLessThanOrEqual(0.015);
+      expect((await wrongFindings({ ...trial, thorough: true })).found).toBeLessThanOrEqual(0.015);
     });
   });
 });
