@@ -7,7 +7,8 @@ import { LISTINGS } from "@/test/listings";
 import { proseOf } from "@/test/prose";
 import { type Options, printTable } from "./harness";
 import { chance, type Document, readCorpus } from "./shield/corpus";
-import { type Culprit, EXCERPT_CHARS, isCopiedIn, KINDS, pickCulprits } from "./shield/culprits";
+import { type Culprit, EXCERPT_CHARS, isCopiedIn, KINDS, OTHER, pickCulprits } from "./shield/culprits";
+import { PARTS, partOf } from "./shield/parts";
 
 const CULPRITS = 1000;
 const MEGABYTE = 1_000_000;
@@ -64,6 +65,23 @@ function reportRecall(shield: Shield): void {
       `${kind}: ${own.flatMap(({ excerpts }) => excerpts).length} excerpts of ${own.length} messages.`,
     );
   }
+}
+
+function reportParts({ index, culprits }: Shield, documents: Document[]): void {
+  const results = [...culprits]
+    .filter(([, { kind }]) => kind === OTHER)
+    .flatMap(([print, culprit]) =>
+      culprit.excerpts.map((excerpt) => ({
+        part: partOf(excerpt, culprit, documents),
+        caught: scan(excerpt, index, (each) => each === print) !== null,
+      })),
+    );
+  const rows = PARTS.map((wanted) => {
+    const own = results.filter(({ part }) => part === wanted);
+    const caught = own.filter((result) => result.caught);
+    return { Part: wanted, Excerpts: own.length, Caught: percent(caught.length, own.length) };
+  });
+  printTable(`Shield: "${OTHER}" by part, as it is`, rows);
 }
 
 /** Each is also looked for in others of its kind, which share its frame and its columns. */
@@ -126,6 +144,7 @@ export async function benchShield({ short, folders }: Options): Promise<void> {
   const picked = pickCulprits(documents, short ? CULPRITS / 10 : CULPRITS);
   const culprits = new Map(picked.map((culprit) => [index.add(fingerprint([culprit.text])), culprit]));
   reportRecall({ index, culprits });
+  reportParts({ index, culprits }, documents);
   reportListings();
   reportHits({ index, culprits }, documents);
 }

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { bySource, chance, type Document, inRotation } from "./corpus";
 
-const OTHER = "Code, markup and licences";
+export const OTHER = "Code, markup and licences";
 export const KINDS = ["English", "Chinese", OTHER] as const;
 export type Kind = (typeof KINDS)[number];
 
@@ -21,9 +21,12 @@ const COMMON_WORD = /\b(?:the|an?|of|to|and|in|is|it|that|you|for|with|was|be|no
 const LICENCE =
   /licen[cs]|copyright|copying|warrant[yi]|liab(?:le|ility)|notice|damages|endorse|the software/i;
 
+export const isOfLicence = (excerpt: string, { path }: Document): boolean =>
+  LICENCE.test(basename(path) + excerpt);
+
 /** By counting characters, and apart from how the shield tells prose, so that its mistakes show as misses. */
-function kindOf(excerpt: string, { path }: Document): Kind {
-  if (LICENCE.test(basename(path) + excerpt)) return OTHER;
+function kindOf(excerpt: string, document: Document): Kind {
+  if (isOfLicence(excerpt, document)) return OTHER;
   const count = (pattern: RegExp): number => excerpt.match(pattern)?.length ?? 0;
   if (count(/\p{sc=Han}/gu) >= excerpt.length / 2) return "Chinese";
   const isEnglish = count(/[a-z]/gi) >= excerpt.length * 0.7 && count(/[=<>{}\\/_|@]/g) <= 2;

@@ -14,6 +14,8 @@ export interface Traits {
   prose: boolean;
   /** It is part of a list, a table or the like, and not what each row repeats. */
   listed: boolean;
+  /** It is neither, and much of it is names and words that the author chose. */
+  named: boolean;
   /** There is a quotation mark that near. */
   quoted: boolean;
 }
@@ -21,6 +23,8 @@ export interface Traits {
 // A block is two 32-bit words. The first is a rolling sum, by which it is found in one pass. The second holds 18 bits
 // of its SHA-256, and these:
 const [SHORT, PROSE, LISTED, QUOTED] = [1 << 10, 1 << 11, 1 << 12, 1 << 13];
+/** No block is both. */
+const NAMED = PROSE | LISTED;
 const TRAIT_BITS = 14;
 export const BLOCK_BYTES = 8;
 
@@ -39,13 +43,15 @@ export function digestOf(block: Uint16Array): number {
 
 export const digestIn = (word: number): number => word >>> TRAIT_BITS;
 
-export const isWordingIn = (word: number): boolean => (word & (PROSE | LISTED)) !== 0;
+export const isWordingIn = (word: number): boolean => (word & NAMED) !== 0;
 
-export function pack(digest: number, { length, before, after, prose, listed, quoted }: Traits): number {
+export function pack(
+  digest: number,
+  { length, before, after, prose, listed, named, quoted }: Traits,
+): number {
   const extent = length < BLOCK ? SHORT | length : (before << 5) | after;
-  return (
-    (digest << TRAIT_BITS) | extent | (prose ? PROSE : 0) | (listed ? LISTED : 0) | (quoted ? QUOTED : 0)
-  );
+  const kind = (prose ? PROSE : 0) | (listed ? LISTED : 0) | (named ? NAMED : 0);
+  return (digest << TRAIT_BITS) | extent | kind | (quoted ? QUOTED : 0);
 }
 
 export function traitsIn(word: number): Traits {
@@ -54,8 +60,9 @@ export function traitsIn(word: number): Traits {
     length: short ? word & 31 : BLOCK,
     before: short ? 0 : (word >> 5) & 31,
     after: short ? 0 : word & 31,
-    prose: (word & PROSE) !== 0,
-    listed: (word & LISTED) !== 0,
+    prose: (word & NAMED) === PROSE,
+    listed: (word & NAMED) === LISTED,
+    named: (word & NAMED) === NAMED,
     quoted: (word & QUOTED) !== 0,
   };
 }

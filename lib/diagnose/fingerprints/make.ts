@@ -1,6 +1,8 @@
 import { BLOCK, BLOCK_BYTES, digestOf, pack, SHORTEST, sumOf } from "./block";
 import { gistOf } from "./gist";
 import { listingsOf } from "./listings";
+import { namesOf } from "./names";
+import { Passage } from "./passage";
 import { proseOf } from "./prose";
 import { FingerprintIndex as Index, type Print } from "./table";
 import { type Stretch, type Word, wordsOf } from "./words";
@@ -23,11 +25,14 @@ interface Block {
   digest: number;
   prose: boolean;
   listed: boolean;
+  named: boolean;
   quoted: boolean;
 }
 
 /** Fewer different letters than this are padding. */
 const LEAST_VARIETY = 4;
+/** How many of a block's letters must be in names for it to be the author's. */
+const FEWEST_NAMED = 10;
 /** The share of a listing's blocks that recur in it, above which it is repetitive. */
 const OFTEN = 0.03;
 /** Words with a time or several figures among them are a log's or a table's, though they may read as a sentence. */
@@ -57,6 +62,15 @@ function tile(total: number, prose: Stretch[]): Map<number, boolean> {
   return starts;
 }
 
+const stretchOf = ({ start, end }: Word): Stretch => [start, end];
+
+/** A 1 for each unit that is in one of the stretches. */
+function marked(units: Uint16Array, stretches: Stretch[]): Uint8Array {
+  const marks = new Uint8Array(units.length);
+  for (const [start, end] of stretches) marks.fill(1, start, end);
+  return marks;
+}
+
 function comesOnce<Value>(values: Value[]): (value: Value) => boolean {
   const once = new Map<Value, boolean>();
   for (const value of values) once.set(value, !once.has(value));
@@ -74,21 +88,20 @@ function withoutTemplates(blocks: Block[], units: Uint16Array, words: Word[]): B
   const isOnlyBlock = comesOnce(index.find(units, (each) => each === print).map(({ sum }) => sum));
   const hasFewValues = listed.filter(({ sum }) => !isOnlyBlock(sum)).length > listed.length * OFTEN;
   const isOnlyWord = comesOnce(words.map(({ letters }) => letters));
-  const inOnlyWord = new Uint8Array(units.length);
-  for (const { letters, start, end } of words) if (isOnlyWord(letters)) inOnlyWord.fill(1, start, end);
+  const inOnlyWord = marked(units, words.filter(({ letters }) => isOnlyWord(letters)).map(stretchOf));
   const isOwn = ({ sum, start }: Block): boolean =>
     isOnlyBlock(sum) && (!hasFewValues || inOnlyWord.subarray(start, start + BLOCK).includes(1));
   return blocks.map((block) => (isOwn(block) ? { ...block, prose: false } : { ...block, listed: false }));
 }
 
 function blocksOf(text: string): Block[] {
-  const gist = gistOf(text);
-  const { units, offsets } = gist;
+  const passage = new Passage(text);
+  const { units, offsets } = passage.gist;
   if (units.length < SHORTEST) return [];
   const textOf = (from: number, to: number): string => text.slice(offsets[Math.max(0, from)], offsets[to]);
-  const words = wordsOf(text, gist);
-  const inListing = new Uint8Array(units.length);
-  for (const [start, end] of listingsOf(words)) inListing.fill(1, start, end);
+  const words = wordsOf(passage);
+  const inListing = marked(units, listingsOf(words));
+  const inName = marked(units, namesOf(text, words).map(stretchOf));
   const blocks = [...tile(units.length, proseOf(words))]
     .sort(([a], [b]) => a - b)
     .flatMap(([start, prose]) => {
@@ -106,6 +119,7 @@ function blocksOf(text: string): Block[] {
         digest: digestOf(block),
         prose,
         listed,
+        named: !prose && !listed && inName.subarray(start, end).filter(Boolean).length >= FEWEST_NAMED,
         quoted,
       };
     });

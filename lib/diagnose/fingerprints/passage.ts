@@ -96,6 +96,9 @@ export function runsOf(matches: Match[], gap: number): Run[] {
   return runs;
 }
 
+export const spansOf = (text: string, pattern: RegExp): Span[] =>
+  Array.from(text.matchAll(pattern), ({ index, 0: found }) => [index, index + found.length]);
+
 /** In order, and with those that touch made one. */
 export function merged(spans: Span[]): Span[] {
   const result: Span[] = [];

@@ -4,7 +4,7 @@ import { isCode, LONGEST_GAP, PAR, type Stretch, stretchesOf, UNSPACED, type Wor
 // and licences. So sentences are the best evidence that a text has come back.
 
 const LONGEST_MENU_ITEM = 6;
-const LINE_BREAK = /\n|\\+n/;
+const LINE_BREAK = /\n|(?<!\\)\\+n/;
 const CODE_OR_CELL = /[={}|]|&&|\);|^\\*":\s*(?:\\*"|[[\d])/;
 const JOINS_WORDS = /\s|\\[nt]|^[-'/_,.!?:;`~*]{1,3}$|[^ -~]|\\u/;
 /** Spaces, and what sentences put next to them. A colon more often follows a key. */

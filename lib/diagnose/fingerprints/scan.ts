@@ -7,6 +7,8 @@ const ENOUGH_UNITS = 3 * BLOCK;
 const ENOUGH_WORDING = 2 * BLOCK;
 /** In Chinese three blocks are only 32 characters, which a site's footer has. */
 const ENOUGH_CHARACTERS = 48;
+/** In characters of the text, with the ragged ends. One shared sentence is shorter. */
+const NEARLY_AN_EXCERPT = 190;
 /** A run goes on over a block or two that something was put into, or that the provider has accepted. */
 const LONGEST_GAP = 2 * BLOCK;
 /** The share of a fingerprint that shows the message itself to be back: of its prose, and of all of it. */
@@ -17,6 +19,7 @@ const MUCH_LISTED = 1 / 4;
 const distinct = (matches: Match[]): number => new Set(matches.map(({ sum }) => sum)).size;
 const proseAmong = (matches: Match[]): Match[] => matches.filter(({ prose }) => prose);
 const isWording = ({ prose, listed }: Match): boolean => prose || listed;
+const isOwn = (match: Match): boolean => match.named || isWording(match);
 
 /** How many units the matches cover. A block that is repeated counts once. */
 function covered(matches: Match[]): number {
@@ -63,6 +66,18 @@ function isListingExcerpt(passage: Passage, print: Print, run: Run): boolean {
   );
 }
 
+/** Code, and prose with code in it, has as few letters. Idioms and a tool's stock lines fill two blocks, not three. */
+function isMixedExcerpt(passage: Passage, run: Run): boolean {
+  const { first, last, matches } = run;
+  const mayBeChars = passage.endOf(last.end + last.after) - passage.startOf(first.start - first.before);
+  return (
+    covered(matches) > ENOUGH_WORDING &&
+    covered(matches.filter(isOwn)) >= ENOUGH_WORDING &&
+    (matches.some(({ named }) => named) || mayBeChars >= NEARLY_AN_EXCERPT) &&
+    hasEnoughCharacters(passage, run)
+  );
+}
+
 /** What `runsToWithhold` needs at the least. Most matches are of shared markup, and are dropped here unhashed. */
 function mayBeBack(print: Print, { blocks, wording }: Glimpse): boolean {
   return blocks >= NEARLY_ALL * print.blocks || wording > 0;
@@ -76,8 +91,8 @@ function runsToWithhold(passage: Passage, print: Print, matches: Match[]): Run[]
   const isBack =
     (hasItsProse && print.prose * 2 >= print.blocks) ||
     runs.some((run) => isProseExcerpt(passage, print, run)) ||
-    runsOf(matches, 0).some((run) => isListingExcerpt(passage, print, run));
-  return isBack ? runs.filter((run) => run.matches.some(isWording)) : [];
+    runsOf(matches, 0).some((run) => isListingExcerpt(passage, print, run) || isMixedExcerpt(passage, run));
+  return isBack ? runs.filter((run) => run.matches.some(isOwn)) : [];
 }
 
 const TO_QUOTE = /^.*"/s;

@@ -1,4 +1,6 @@
 import { endOfUnit, type Gist } from "./gist";
+import { knownLicencesIn } from "./known-licences";
+import { merged, type Passage, type Span, spansOf } from "./passage";
 import { smallPrintOf } from "./small-print";
 
 export type Stretch = [start: number, end: number];
@@ -16,6 +18,9 @@ export const LONGEST_GAP = 40;
 export const UNSPACED = /[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]|\\u[3-9]/;
 const IDENTIFIER =
   /^[a-z]{2,}[A-Z]|^(?:import|export|const|var|let|typeof|instanceof|def|function|return|case|string|null|undefined|true|false|https?)$/;
+
+/** The comments and definitions that open a manual page are its generator's. */
+const ROFF = /^[.'][ \t]*(?:\\"|(?:ds|de|if|ie|el|nr|rr|rm|tr|tm|ft) ).*/gm;
 
 export interface Word {
   /** In the gist. */
@@ -49,18 +54,25 @@ function isTooLong({ start, end, letters }: Word): boolean {
   return tooLong && !UNSPACED.test(letters);
 }
 
-/** In order, less those of licences and legal notices. */
-export function wordsOf(text: string, gist: Gist): Word[] {
-  const smallPrint = smallPrintOf(text).reverse();
-  return Array.from(split(text, gist)).filter((word) => {
-    while (word.offset >= (smallPrint.at(-1)?.[1] ?? Number.POSITIVE_INFINITY)) smallPrint.pop();
-    return word.offset < (smallPrint.at(-1)?.[0] ?? Number.POSITIVE_INFINITY) && !isTooLong(word);
+/** The words that begin in none of the spans. Both are in order. */
+export function outside(spans: Span[], words: Word[]): Word[] {
+  let next = 0;
+  return words.filter(({ offset }) => {
+    while (offset >= (spans[next]?.[1] ?? Number.POSITIVE_INFINITY)) next++;
+    return offset < (spans[next]?.[0] ?? Number.POSITIVE_INFINITY);
   });
 }
 
-/** A keyword, a name in code, or part of a path. */
+/** In order, less those of licences, legal notices and typesetting. */
+export function wordsOf(passage: Passage): Word[] {
+  const { text, gist } = passage;
+  const shared = merged([...knownLicencesIn(passage), ...smallPrintOf(text), ...spansOf(text, ROFF)]);
+  return outside(shared, Array.from(split(text, gist))).filter((word) => !isTooLong(word));
+}
+
+/** A keyword, a name in code, an option, or part of a path. */
 export const isCode = ({ letters, gap }: Word): boolean =>
-  IDENTIFIER.test(letters) || /^(?:[._(/]|:\/\/)$/.test(gap);
+  IDENTIFIER.test(letters) || /^(?:[._(/]|:\/\/| --)$/.test(gap);
 
 /** One way for words to hang together. */
 export interface Reading {
