@@ -94,7 +94,13 @@ function read(text: string, codes: Uint16Array, { units, offsets }: Gist): Gist 
     const offset = next++;
     let unit = codes[offset] ?? 0;
     let kind = KINDS[unit] ?? UNKNOWN;
-    if (kind >= TWO_BYTES) {
+    if (kind === THREE_BYTES) {
+      // The quick way for Chinese. The third copy is written below.
+      units[length] = units[length + 1] = unit;
+      offsets[length] = offsets[length + 1] = offset;
+      length += 2;
+      kind = LETTER;
+    } else if (kind >= TWO_BYTES) {
       kind = kindOfUnit(unit);
       if (kind === ESCAPE_START) {
         next = endOfUnit(text, offset);
