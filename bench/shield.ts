@@ -8,7 +8,7 @@ import { proseOf } from "@/test/prose";
 import { type Options, printTable } from "./harness";
 import { chance, type Document, readCorpus } from "./shield/corpus";
 import { type Culprit, EXCERPT_CHARS, isCopiedIn, KINDS, OTHER, pickCulprits } from "./shield/culprits";
-import { PARTS, partOf } from "./shield/parts";
+import { holdersOf, PARTS, partOf } from "./shield/parts";
 
 const CULPRITS = 1000;
 const MEGABYTE = 1_000_000;
@@ -68,11 +68,15 @@ function reportRecall(shield: Shield): void {
 }
 
 function reportParts({ index, culprits }: Shield, documents: Document[]): void {
+  const holders = holdersOf(
+    [...culprits.values()].flatMap(({ excerpts }) => excerpts),
+    documents,
+  );
   const results = [...culprits]
     .filter(([, { kind }]) => kind === OTHER)
     .flatMap(([print, culprit]) =>
       culprit.excerpts.map((excerpt) => ({
-        part: partOf(excerpt, culprit, documents),
+        part: partOf(excerpt, culprit, holders.get(excerpt)),
         caught: scan(excerpt, index, (each) => each === print) !== null,
       })),
     );

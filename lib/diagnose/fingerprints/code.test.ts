@@ -56,6 +56,11 @@ import { useCallback, useEffect, useMemo, useState } from "react";`,
 <meta name="viewport" content="width=device-width, initial-scale=1, shrink-to-fit=no, viewport-fit=cover">
 <script>window.dataLayer = window.dataLayer || []; function gtag(){dataLayer.push(arguments);} gtag("js", new Date());
 gtag("config", measurementId, { anonymize_ip: true, send_page_view: false, cookie_flags: cookieFlags });</script>`,
+  "a generator's credit": `<!DOCTYPE html PUBLIC "-//W3C//DTD HTML 4.01 Transitional//EN" "http://www.w3.org/TR/html4/loose.dtd">
+<html>
+<!-- Created by GNU Texinfo 6.8, https://www.gnu.org/software/texinfo/ -->
+<head>
+<meta http-equiv="Content-Type" content="text/html; charset=utf-8">`,
   "a package's scripts": `"scripts": {
   "format": "prettier --write . && eslint --fix",
   "test:watch": "vitest watch --coverage --reporter verbose",
@@ -85,3 +90,12 @@ contribute their own timetables, and the source code is kept on a server in the 
   const detects = detectorOf(`It comes under the General Public License. ${article} ${proseOf(3, 1000)}`);
   expect(detects(article.slice(0, 200))).toBe(true);
 });
+
+// A pattern that backtracks would not finish on these.
+test.each(["\n".repeat(38), "\t".repeat(38), "\\".repeat(300_000)])(
+  "a long gap is read through (%#)",
+  (gap) => {
+    const words = proseOf(1, 400);
+    expect(detectorOf(`${words} before${gap}<p>after it`)(words.slice(0, 200))).toBe(true);
+  },
+);

@@ -7,8 +7,8 @@ const LONGEST_MENU_ITEM = 6;
 const LINE_BREAK = /\n|(?<!\\)\\+n/;
 const CODE_OR_CELL = /[={}|]|&&|\);|^\\*":\s*(?:\\*"|[[\d])/;
 const JOINS_WORDS = /\s|\\[nt]|^[-'/_,.!?:;`~*]{1,3}$|[^ -~]|\\u/;
-/** Spaces, and what sentences put next to them. A colon more often follows a key. */
-const BETWEEN_WORDS = /^(?:[\s\d,.;!?'"`()[\]*#>/$%-]|\\+[nrt"]|[^ -~])*$/;
+/** Spaces, and what sentences put next to them. A colon more often follows a key. No character fits two ways. */
+const BETWEEN_WORDS = /^(?:[\s\d,.;!?'"`()[\]*#>/$%-]|\\+[nrt"]|[^ -~\s])*$/;
 
 const isItem = ({ letters }: Word): boolean => letters.length <= LONGEST_MENU_ITEM && UNSPACED.test(letters);
 

@@ -7,6 +7,8 @@ const STOCK = [
   /<(script|style|svg|nav|header|footer|select|form)\b(?![^>]{0,80}json)[\s\S]*?(?:<\/\1>|$)/g,
   // A tag. The text may begin inside one.
   /<[/!?]?[a-z][\w:-]{0,40}(?:\s[^<>]{0,800})?|^[^<>]{0,400}["/] ?>/gi,
+  // A page's comment.
+  /<!--[^<>]{0,400}/g,
   // A short link that stands by itself.
   /(?:^|>)\s{0,80}<a [^<>]{0,400}>[ -;=?-~]{1,40}<\/a>(?=\s{0,80}[<|])/g,
   // An address, or a row of badges.

@@ -19,8 +19,9 @@ export const UNSPACED = /[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]|\\u[3-9]/;
 const IDENTIFIER =
   /^[a-z]{2,}[A-Z]|^(?:import|export|const|var|let|typeof|instanceof|def|function|return|case|string|null|undefined|true|false|https?)$/;
 
-/** The comments and definitions that open a manual page are its generator's. */
-const ROFF = /^[.'][ \t]*(?:\\"|(?:ds|de|if|ie|el|nr|rr|rm|tr|tm|ft) ).*/gm;
+/** What a generator writes: a manual page's comments and definitions, and a web page's type and credit. */
+const GENERATED =
+  /^[.'][ \t]*(?:\\"|(?:ds|de|if|ie|el|nr|rr|rm|tr|tm|ft) ).*|<!(?:DOCTYPE|--\s{0,4}(?:[Cc]reated|[Gg]enerated) )[^<>]{0,300}/gm;
 
 export interface Word {
   /** In the gist. */
@@ -66,7 +67,7 @@ export function outside(spans: Span[], words: Word[]): Word[] {
 /** In order, less those of licences, legal notices and typesetting. */
 export function wordsOf(passage: Passage): Word[] {
   const { text, gist } = passage;
-  const shared = merged([...knownLicencesIn(passage), ...smallPrintOf(text), ...spansOf(text, ROFF)]);
+  const shared = merged([...knownLicencesIn(passage), ...smallPrintOf(text), ...spansOf(text, GENERATED)]);
   return outside(shared, Array.from(split(text, gist))).filter((word) => !isTooLong(word));
 }
 
