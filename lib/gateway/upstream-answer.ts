@@ -19,6 +19,9 @@ export function hasLeft(client: ServerResponse): boolean {
   return client.destroyed || client.socket?.destroyed === true;
 }
 
+const joined = (chunks: Buffer[]): Buffer | undefined =>
+  chunks.length > 1 ? Buffer.concat(chunks) : chunks[0];
+
 /**
  * A call to an upstream, and its response. The body is held until it is relayed, and from then on goes to the
  * client as it arrives, no faster than the client reads. The client's leaving cancels the call.
@@ -38,7 +41,7 @@ export class UpstreamAnswer implements Answer, Dispatcher.DispatchHandler {
   /** Resolves once the upstream has sent its headers. */
   static async request(
     dispatcher: Dispatcher,
-    { url, ...rest }: Outbound,
+    { url, method, headers, body }: Outbound,
     client: ServerResponse,
     serverKey: string | undefined,
   ): Promise<UpstreamAnswer> {
@@ -46,7 +49,7 @@ export class UpstreamAnswer implements Answer, Dispatcher.DispatchHandler {
     await new Promise((resolve, reject) => {
       answer.onProgress = () => (answer.status > 0 ? resolve(answer) : reject(answer.outcome));
       client.on("close", () => answer.cancel());
-      const options = { origin: url.origin, path: url.pathname + url.search, ...rest };
+      const options = { origin: url.origin, path: url.pathname + url.search, method, headers, body };
       // undici documents iterable bodies, which its types leave out.
       dispatcher.dispatch(options as Dispatcher.DispatchOptions, answer);
     });
@@ -135,14 +138,12 @@ export class UpstreamAnswer implements Answer, Dispatcher.DispatchHandler {
 
     return new Promise((resolve) => {
       this.onProgress = () => {
-        const chunks = this.held.splice(0);
-        client.cork();
-        for (const chunk of chunks) client.write(chunk);
-        if (this.outcome === "complete") client.end();
-        else client.uncork();
+        const bytes = joined(this.held.splice(0));
+        if (this.outcome === "complete") client.end(bytes);
+        else if (bytes) client.write(bytes);
         if (!this.outcome && client.writableNeedDrain) this.controller?.pause();
 
-        for (const chunk of chunks) watcher?.chunk(chunk);
+        if (bytes) watcher?.chunk(bytes);
         if (!this.outcome) return;
         this.onProgress = () => {};
         if (this.outcome !== "complete" && !hasLeft(client)) {

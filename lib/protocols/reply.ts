@@ -1,3 +1,4 @@
+import { StringDecoder } from "node:string_decoder";
 import { createParser } from "eventsource-parser";
 import { isObject, parseJson } from "./json";
 import type { Protocol, Reply } from "./protocol";
@@ -11,8 +12,10 @@ export interface ReplyReader {
 }
 
 function readStream(protocol: Protocol): ReplyReader {
-  const decoder = new TextDecoder();
+  // A streaming TextDecoder costs several times as much, and gives two-byte strings.
+  const decoder = new StringDecoder();
   const assembler = protocol.assemble();
+  let started = false;
   let complete = false;
   const parser = createParser({
     onEvent({ data }): void {
@@ -22,7 +25,9 @@ function readStream(protocol: Protocol): ReplyReader {
   });
   return {
     push(chunk: Uint8Array): boolean {
-      parser.feed(decoder.decode(chunk, { stream: true }));
+      const text = decoder.write(chunk);
+      parser.feed(started ? text : text.replace(/^\uFEFF/, ""));
+      started ||= text !== "";
       return complete;
     },
     reply: () => protocol.readReply(assembler.body()),
