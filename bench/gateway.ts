@@ -7,7 +7,7 @@ import { startProvider, type Target } from "./gateway/target";
 import { median, printTable } from "./harness";
 
 const SIZES: Size[] = [
-  { chars: 25_000, sessions: 200, rounds: 5, turns: 30 },
+  { chars: 25_000, sessions: 200, rounds: 3, turns: 30 },
   { chars: 490_000, sessions: 48, rounds: 3, turns: 16 },
 ];
 /** Both gateways go on getting faster for thousands of calls, as their code is compiled. */

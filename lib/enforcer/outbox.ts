@@ -10,7 +10,7 @@ import { backoff, pause } from "./waiting";
 const LINGER_MS = 25;
 /** While this many events arrive in each linger, a batch waits for more, since each costs several statements. */
 const FLOOD_EVENTS = 20;
-const LONGEST_LINGER_MS = 150;
+const LONGEST_LINGER_MS = 250;
 /** Well inside the server's limits, so that one batch does not hold up its other work. */
 const BATCH: Capacity = { events: 2000, bytes: 4 * 1024 * 1024 };
 /** A flush waits out a Retry-After this long. After a longer one it fails, and the background carries on. */
