@@ -11,6 +11,10 @@ import { ProviderReply } from "./provider-errors";
 
 const ShortText = z.string().max(1000);
 
+/** Who saw an event, where that was not the gateway, the SDK or the agent itself. The best witness comes first. */
+export const Via = z.enum(["plugin", "connector", "file", "webhook", "otlp"]);
+export type Via = z.output<typeof Via>;
+
 // Optional fields take null too, which is what most languages serialise an absent value as.
 const Envelope = z.object({
   id: Name,
@@ -22,6 +26,7 @@ const Envelope = z.object({
   label: ShortText.nullish(),
   /** The agent's own id for the session that started this one. */
   parent: Name.nullish(),
+  via: Via.nullish(),
 });
 
 const MessageEvent = Envelope.extend({
