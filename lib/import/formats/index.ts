@@ -1,0 +1,10 @@
+import type { SessionFormat } from "./format";
+
+export type { ReaderOptions, SessionFormat, SessionReader } from "./format";
+
+export const FORMATS: SessionFormat[] = [];
+
+/** Undefined if this line does not tell. A later one may: a Claude Code log can open with bookkeeping. */
+export function formatOf(record: unknown): SessionFormat | undefined {
+  return FORMATS.find((format) => format.recognises(record));
+}
