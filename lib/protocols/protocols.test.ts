@@ -17,6 +17,14 @@ function streamed(protocol, ...events) {
   return reader.reply();
 }
 
+test("a stream that opens with a byte-order mark loses no event", () => {
+  const reader = replyReader(CHAT, "text/event-stream");
+  const event = { choices: [{ delta: { content: "货到了" } }] };
+  for (const byte of Buffer.from(`\uFEFFdata: ${JSON.stringify(event)}\n\n`))
+    reader.push(Uint8Array.of(byte));
+  expect(reader.reply().items).toMatchObject([{ text: "货到了" }]);
+});
+
 describe("a message's hash", () => {
   test("ignores cache markers, and whether text is a string or a block", () => {
     const marked = { cache_control: { type: "ephemeral" } };
