@@ -1,0 +1,95 @@
+import { type ApiClient, ApiError } from "@/lib/contract/client";
+import type { AgentEventInput, IngestResult } from "@/lib/contract/events";
+import { LIMITS } from "@/lib/contract/limits";
+import { withoutText } from "@/lib/enforcer/buffer";
+import { SECOND } from "@/lib/runtime/time";
+import { type Patience, persist } from "./persist";
+
+/** Well inside the server's limits, so that one batch does not hold up its other work. */
+const BATCH = { events: 1000, chars: 1_000_000 };
+/** A character takes at most three bytes of UTF-8, so an event of this many fits in a request. */
+const LARGEST_EVENT_CHARS = Math.floor(LIMITS.batchBytes / 4);
+const REPLY_TIMEOUT_MS = 120 * SECOND;
+
+export interface Delivery extends Patience {
+  /** Old history: diagnosed, with no action and no alert. */
+  backfill: boolean;
+  /** The server rejected this event, or it was stored without its text. The others are unaffected. */
+  onProblem?(event: AgentEventInput, reason: string): void;
+  /** After each batch is committed. */
+  onBatch?(result: IngestResult): void;
+}
+
+export interface Delivered {
+  accepted: number;
+  duplicates: number;
+}
+
+function charsOf(event: AgentEventInput): number {
+  // Writing out a huge text only to measure it would double the memory that it takes.
+  const isHuge = event.type === "message" && (event.text?.length ?? 0) > LARGEST_EVENT_CHARS;
+  return isHuge ? Number.POSITIVE_INFINITY : JSON.stringify(event).length;
+}
+
+/**
+ * Sends events in order, a batch at a time, and takes the next ones only when that batch is stored. It throws
+ * when the server refuses the key, or stays away for longer than `patienceMs`. It also runs in a browser.
+ */
+export async function deliver(
+  api: ApiClient,
+  events: Iterable<AgentEventInput> | AsyncIterable<AgentEventInput>,
+  delivery: Delivery,
+): Promise<Delivered> {
+  const total: Delivered = { accepted: 0, duplicates: 0 };
+  const query = { backfill: String(delivery.backfill) };
+
+  function shed(event: AgentEventInput): AgentEventInput | null {
+    const lighter = withoutText(event);
+    const outcome = lighter === event ? "was left out" : "is recorded by its size alone";
+    delivery.onProblem?.(event, `this ${event.type} is too large to send, and ${outcome}`);
+    return lighter === event ? null : lighter;
+  }
+
+  async function send(batch: AgentEventInput[]): Promise<void> {
+    if (batch.length === 0) return;
+    try {
+      const result = await persist(delivery, () => {
+        const signals = [
+          AbortSignal.timeout(REPLY_TIMEOUT_MS),
+          ...(delivery.signal ? [delivery.signal] : []),
+        ];
+        return api("POST /events", { query, body: { events: batch }, signal: AbortSignal.any(signals) });
+      });
+      total.accepted += result.accepted;
+      total.duplicates += result.duplicates;
+      for (const { index, reason } of result.rejected) {
+        const event = batch[index];
+        if (event) delivery.onProblem?.(event, `the server rejected this ${event.type}: ${reason}`);
+      }
+      delivery.onBatch?.(result);
+    } catch (error) {
+      if (!(error instanceof ApiError && error.status === 413)) throw error;
+      // A proxy in between may allow less than the server does.
+      const half = Math.ceil(batch.length / 2);
+      if (batch.length === 1) return send(batch.flatMap((event) => shed(event) ?? []));
+      await send(batch.slice(0, half));
+      await send(batch.slice(half));
+    }
+  }
+
+  let batch: AgentEventInput[] = [];
+  let batchChars = 0;
+  for await (const whole of events) {
+    const chars = charsOf(whole);
+    const event = chars > LARGEST_EVENT_CHARS ? shed(whole) : whole;
+    if (!event) continue;
+    batch.push(event);
+    if (event === whole) batchChars += chars;
+    if (batch.length < BATCH.events && batchChars < BATCH.chars) continue;
+    await send(batch);
+    batch = [];
+    batchChars = 0;
+  }
+  await send(batch);
+  return total;
+}

@@ -1,0 +1,58 @@
+import { ApiError } from "@/lib/contract/client";
+import { SECOND } from "@/lib/runtime/time";
+
+const FIRST_WAIT_MS = 250;
+const LONGEST_WAIT_MS = 10 * SECOND;
+
+export interface Patience {
+  /** How long a server may stay away before the work fails. Without it, for ever. A 429 is always waited out. */
+  patienceMs?: number;
+  signal?: AbortSignal;
+  /** Called once for each outage, as it begins. */
+  onOutage?(reason: string): void;
+}
+
+/** Unlike the enforcer's pause, this keeps the process alive, and exists in a browser. */
+function wait(ms: number, signal: AbortSignal | undefined): Promise<void> {
+  return new Promise((resolve) => {
+    const done = (): void => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", done);
+      resolve();
+    };
+    const timer = setTimeout(done, ms);
+    signal?.addEventListener("abort", done);
+  });
+}
+
+/** `fetch` says only "fetch failed", and keeps the reason in the cause. */
+function reasonOf(error: unknown): string {
+  const { message, cause } = error as Error & { cause?: { code?: string; message?: string } };
+  return cause?.code ?? cause?.message ?? message;
+}
+
+/** Repeats a call that is safe to repeat, until the server takes it or refuses it. */
+export async function persist<Result>(
+  { patienceMs = Number.POSITIVE_INFINITY, signal, onOutage }: Patience,
+  call: () => Promise<Result>,
+): Promise<Result> {
+  let awaySince: number | undefined;
+  for (let waitMs = FIRST_WAIT_MS; ; waitMs = Math.min(2 * waitMs, LONGEST_WAIT_MS)) {
+    try {
+      return await call();
+    } catch (error) {
+      signal?.throwIfAborted();
+      const refusal = error instanceof ApiError ? error : undefined;
+      if (refusal?.status === 429) awaySince = undefined;
+      else if (refusal && refusal.status < 500 && refusal.status !== 408) throw error;
+      else {
+        const isNews = awaySince === undefined;
+        awaySince ??= Date.now();
+        if (Date.now() - awaySince >= patienceMs)
+          throw new Error(`The server is not answering (${reasonOf(error)}).`, { cause: error });
+        if (isNews) onOutage?.(reasonOf(error));
+      }
+      await wait(refusal?.retryAfterSeconds ? refusal.retryAfterSeconds * SECOND : waitMs, signal);
+    }
+  }
+}
