@@ -53,3 +53,39 @@ export async function piStillHolds(terminal: Terminal, text: string): Promise<bo
   const { firstKeptEntryId } = entries.findLast(({ type }) => type === "compaction");
   return JSON.stringify(entries.slice(entries.findIndex(({ id }) => id === firstKeptEntryId))).includes(text);
 }
+
+export interface DshSetup {
+  /** Where model calls go: the provider, or the gateway. The key is read from `DEEPSEEK_API_KEY`. */
+  baseUrl: string;
+  /** Its own DeepSeek adapter, or the one for custom providers, which takes an empty 400 for an overflow. */
+  adapter?: "native" | "custom";
+  /** Of the custom provider's model. */
+  contextWindow?: number;
+  /** Changes to its list of plugins. */
+  patches?: object[];
+}
+
+/** Headless, dsh runs one prompt in a new session, and logs it under `~/.dsh/sessions`. */
+export const DSH = {
+  variables: { DSH_TELEMETRY_DISABLED: "1", DEEPSEEK_API_KEY: "dummy-provider-key" },
+  read: (path: string): Reply["toolCalls"] => [{ name: "read", arguments: { file_path: path } }],
+  /** Writes its settings, as JSON, which is also YAML. Gives the command, to which the prompt is added. */
+  setUp(
+    terminal: Terminal,
+    { baseUrl, adapter = "native", contextWindow = 1_048_576, patches = [] }: DshSetup,
+  ) {
+    const model = "fake-model";
+    const endpoint = { baseURL: baseUrl, apiKeyEnv: "DEEPSEEK_API_KEY" };
+    const custom = { ...endpoint, api: "openai-completions", models: [{ id: model, contextWindow }] };
+    const settings = {
+      "agent-default-model": { provider: adapter === "native" ? "deepseek-official" : "custom", model },
+      "llm-deepseek": endpoint,
+      "llm-pi-ai": { providers: { custom } },
+    };
+    // These two have an endpoint of their own.
+    const offline = ["tool-web", "web-search-deepseek"].map((id) => ({ id, disabled: true }));
+    terminal.write("~/.dsh/settings.yaml", JSON.stringify(settings));
+    terminal.write("~/patches.yml", JSON.stringify([...offline, ...patches]));
+    return "dsh --profile headless --patch ~/patches.yml";
+  },
+};

@@ -28,7 +28,7 @@ async function startDeadEnd(asked: string[]) {
 }
 
 /** A user's shell, with a throwaway home and none of this process's environment. */
-export async function openTerminal({ node, bin }: Installed, variables: Record<string, string>) {
+export async function openTerminal({ node, bins }: Installed, variables: Record<string, string>) {
   const home = mkdtempSync(join(tmpdir(), "sessionward-agent-"));
   const project = join(home, "project");
   mkdirSync(project);
@@ -36,7 +36,7 @@ export async function openTerminal({ node, bin }: Installed, variables: Record<s
   const proxy = await startDeadEnd(outsideCalls);
   const env = {
     HOME: home,
-    PATH: [dirname(node), bin, "/usr/bin", "/bin"].join(delimiter),
+    PATH: [dirname(node), ...bins, "/usr/bin", "/bin"].join(delimiter),
     HTTP_PROXY: proxy.url,
     HTTPS_PROXY: proxy.url,
     NO_PROXY: "127.0.0.1",
