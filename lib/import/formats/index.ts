@@ -1,8 +1,9 @@
 import type { SessionFormat } from "./format";
+import { PI } from "./pi";
 
 export type { ReaderOptions, SessionFormat, SessionReader } from "./format";
 
-export const FORMATS: SessionFormat[] = [];
+export const FORMATS: SessionFormat[] = [PI];
 
 /** Undefined if this line does not tell. A later one may: a Claude Code log can open with bookkeeping. */
 export function formatOf(record: unknown): SessionFormat | undefined {

@@ -1,0 +1,86 @@
+import type { Usage } from "@/lib/contract/events";
+import type { ProviderReply } from "@/lib/contract/provider-errors";
+import { digest } from "@/lib/protocols/hash";
+import { countOf, isObject, type Json } from "@/lib/protocols/json";
+
+// Reads a record's fields into what an event may hold.
+
+const LARGEST_COUNT = 2_000_000_000;
+const [EARLIEST, LATEST] = [Date.UTC(2000, 0), Date.UTC(2100, 0)];
+
+function malformed(field: string, expected: string, value: unknown): Error {
+  return new Error(value === undefined ? `${field} is missing` : `${field} is not ${expected}`);
+}
+
+export function needObject(value: unknown, field: string): Json {
+  if (!isObject(value)) throw malformed(field, "an object", value);
+  return value;
+}
+
+export function needText(value: unknown, field: string): string {
+  if (typeof value !== "string") throw malformed(field, "text", value);
+  return value;
+}
+
+/** Text or a list of blocks. Agents write none as null, or leave it out. */
+export function needContent(value: unknown, field: string): string | unknown[] {
+  if (typeof value === "string" || Array.isArray(value)) return value;
+  if (value != null) throw malformed(field, "text or a list of blocks", value);
+  return [];
+}
+
+/** Zero where the log gives no figure. */
+export function tokensIn(usage: Json, field: string): number {
+  const count = countOf(usage[field] ?? 0);
+  if (count === undefined || count > LARGEST_COUNT)
+    throw malformed(`usage.${field}`, "a count of tokens", usage[field]);
+  return count;
+}
+
+/** Undefined for the zeros that agents log when the provider counted nothing. */
+export function measured(usage: Usage): Usage | undefined {
+  if (usage.inputTokens > LARGEST_COUNT) throw malformed("usage", "a count of tokens", usage);
+  return usage.inputTokens > 0 || usage.outputTokens ? usage : undefined;
+}
+
+export function windowOf(value: unknown): number | undefined {
+  const tokens = countOf(value);
+  return tokens && tokens <= LARGEST_COUNT ? tokens : undefined;
+}
+
+/** In epoch milliseconds. Undefined if the record has none. */
+export function timeOf(value: unknown): number | undefined {
+  if (value == null) return undefined;
+  const time = typeof value === "string" ? Date.parse(value) : value;
+  if (typeof time !== "number" || !(time >= EARLIEST && time < LATEST))
+    throw malformed("its time", "a date from 2000 to 2099", value);
+  return Math.round(time);
+}
+
+/** The text itself, unless it is too long or too odd to be a name. */
+export function asName(text: string): string {
+  return /^[^\p{Cc}\p{Cs}]{1,256}$/u.test(text) && text.length <= 256 ? text : digest(text);
+}
+
+export function lastPartOf(path: string): string {
+  return path.split(/[\\/]/).findLast(Boolean) ?? "";
+}
+
+const STATUS_THEN_BODY = [
+  // The providers' SDKs, and pi's and Claude Code's wording around them.
+  /^(?:[^\n{]{0,60}API Error: )?([45]\d\d)(?::|\s|$)\s*/,
+  /^[\w .-]{1,60} \(([45]\d\d)\):\s*(?:\1 )?/,
+  // Codex.
+  /^(?:unexpected status|exceeded retry limit, last status:) ([45]\d\d)(?: [\w' -]{1,40})?[:,]?\s*/,
+];
+
+/** Agents log a provider's refusal as one line of their own, which may hold its status and its body. */
+export function replyIn(line: string, knownStatus?: unknown): ProviderReply {
+  const [prefix = "", stated] = STATUS_THEN_BODY.map((form) => form.exec(line)).find(Boolean) ?? [];
+  const status = countOf(knownStatus) ?? Number(stated);
+  const body = line.slice(prefix.length);
+  return {
+    status: status >= 100 && status < 600 ? status : undefined,
+    body: body === "status code (no body)" ? "" : body,
+  };
+}

@@ -1,0 +1,169 @@
+import type { AgentEventInput, Usage } from "@/lib/contract/events";
+import { LIMITS } from "@/lib/contract/limits";
+import type { ProviderReply } from "@/lib/contract/provider-errors";
+import type { Item } from "@/lib/protocols/items";
+import { isObject, type Json, stringOf } from "@/lib/protocols/json";
+import { clip, countCodePoints } from "@/lib/text/code-points";
+import { asName, lastPartOf, timeOf } from "./fields";
+import type { ReaderOptions, SessionReader } from "./format";
+
+/** A message as it is remembered: all but its text. */
+export interface Said extends Pick<Item, "role" | "chars" | "tool" | "callId" | "media"> {
+  /** Of the event that last put it in the history. */
+  id: string;
+  summary?: true;
+}
+
+export interface Call {
+  provider?: unknown;
+  model?: unknown;
+  contextWindow?: number;
+  usage?: Usage;
+  error?: ProviderReply;
+  side?: boolean;
+}
+
+type Particulars<Event = AgentEventInput> = Event extends unknown
+  ? Omit<Event, "id" | "session" | "at">
+  : never;
+
+const LONGEST_FIELD = 400;
+const LONGEST_LABEL = 200;
+/** Longer arguments are a file's content, which the call's text already holds. */
+const LONGEST_ARGS = 4000;
+/** Even with every character escaped, it fits in a batch. */
+const LONGEST_TEXT = LIMITS.batchBytes / 8;
+const MOST_MEDIA = 10_000;
+const MOST_REMOVED = 100_000;
+const MOST_OPEN_CALLS = 256;
+
+const short = (text: string | undefined): string | undefined => text && clip(text, LONGEST_FIELD);
+const optionalName = (value: unknown): string | undefined =>
+  stringOf(value) ? asName(stringOf(value)) : undefined;
+
+/** Makes one session's events, within the limits of the API. A `key` is a record's lasting name in its log. */
+export class Transcript {
+  /** While set, records are copies of another session's, whose model calls are counted there. */
+  copying = false;
+  private session: string | undefined;
+  private parent: string | undefined;
+  private label: string | undefined;
+  private now: number | undefined;
+  private events: AgentEventInput[] = [];
+  private readonly openCalls = new Map<string | undefined, { tool?: string; args?: string }>();
+
+  constructor(private readonly options: ReaderOptions) {}
+
+  get isNamed(): boolean {
+    return this.session !== undefined;
+  }
+
+  name(session: string, { parent, cwd }: { parent?: unknown; cwd?: unknown }): void {
+    if (!session) throw new Error("the session's id is empty");
+    this.session = asName(session);
+    this.parent = optionalName(parent);
+    if (!this.label) this.entitle(lastPartOf(stringOf(cwd)));
+  }
+
+  entitle(title: unknown): void {
+    this.label = clip(stringOf(title).trim(), LONGEST_LABEL) || this.label;
+  }
+
+  /** The order of lines is the order of events, so the clock never goes back. */
+  advanceTo(time: unknown): void {
+    const given = timeOf(time);
+    if (given !== undefined) this.now = Math.max(this.now ?? given, given);
+  }
+
+  say(key: string, items: Item[], { summary = false } = {}): Said[] {
+    return items.map((item, index) => {
+      const { tool, args } = this.pair(item);
+      const said: Said = {
+        id: asName(`${key}#${index}`),
+        role: item.role,
+        chars: item.media ? countCodePoints(item.text) : item.chars,
+        tool,
+        callId: short(item.callId),
+        media: item.media?.slice(0, MOST_MEDIA),
+        summary: summary || undefined,
+      };
+      const text = item.text.length > LONGEST_TEXT ? undefined : item.text;
+      this.emit(said.id, { ...said, type: "message", text, args });
+      return said;
+    });
+  }
+
+  /** Puts removed messages back. Their text is no longer at hand, so they return as sizes. */
+  revive(key: string, messages: Said[]): void {
+    for (const [index, said] of messages.entries()) {
+      said.id = asName(`${key}#back${index}`);
+      this.emit(said.id, { ...said, type: "message" });
+    }
+  }
+
+  remove(key: string, type: "compaction" | "eviction", messages: Said[]): void {
+    for (let from = 0; from < messages.length; from += MOST_REMOVED) {
+      const messageIds = messages.slice(from, from + MOST_REMOVED).map(({ id }) => id);
+      this.emit(`${key}#${type}${from || ""}`, { type, messageIds });
+    }
+  }
+
+  call(key: string, { provider, model, contextWindow, usage, error, side }: Call): void {
+    if (this.copying) return;
+    this.emit(`${key}#call`, {
+      type: "request",
+      provider: optionalName(provider),
+      model: optionalName(model),
+      contextWindow: contextWindow ?? (side ? undefined : this.options.contextWindow?.()),
+      usage,
+      error: error && { status: error.status, body: clip(stringOf(error.body), LIMITS.errorBodyChars) },
+      side,
+    });
+  }
+
+  /** `settle` makes the events that `follow` has held back. */
+  readerOf(follow: (record: Json) => void, settle?: () => void): SessionReader {
+    return {
+      read: (record) => {
+        if (!isObject(record)) throw new Error("the line is not a JSON object");
+        follow(record);
+        return this.events.splice(0);
+      },
+      flush: () => {
+        settle?.();
+        return this.events.splice(0);
+      },
+    };
+  }
+
+  /** A result is given the tool and the arguments of its call. */
+  private pair({ role, tool, callId, text }: Item): { tool?: string; args?: string } {
+    if (role === "tool") {
+      const call = this.openCalls.get(callId);
+      this.openCalls.delete(callId);
+      return call ?? { tool: short(tool) };
+    }
+    if (role !== "assistant" || !tool) return { tool };
+    const call = { tool: short(tool), args: text.length > LONGEST_ARGS ? undefined : text };
+    this.openCalls.set(callId, call);
+    if (this.openCalls.size > MOST_OPEN_CALLS) this.openCalls.delete(this.openCalls.keys().next().value);
+    return call;
+  }
+
+  private emit(id: string, particulars: Particulars): void {
+    const { session, parent, label, now } = this;
+    if (session === undefined) throw new Error("no line before it names the session");
+    if (now === undefined) throw new Error("its time is missing");
+    const via = this.options.via ?? "file";
+    this.events.push({
+      ...particulars,
+      id: asName(id),
+      session,
+      at: now,
+      channel: "coding",
+      label,
+      parent,
+      via,
+    });
+  }
+}

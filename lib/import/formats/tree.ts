@@ -1,0 +1,85 @@
+import type { Said, Transcript } from "./transcript";
+
+/** A record, and what it did to the history of its branch. */
+export interface Step {
+  key: string;
+  parent: Step | undefined;
+  depth: number;
+  added: Said[];
+  removed: Said[];
+}
+
+/** The history that the model sees, in a log whose conversation can go back and continue from an earlier record. */
+export class Tree {
+  private readonly steps = new Map<string, Step>();
+  private readonly history = new Set<Said>();
+  private leaf: Step | undefined;
+
+  constructor(private readonly transcript: Transcript) {}
+
+  get messages(): Said[] {
+    return [...this.history];
+  }
+
+  stepAt(key: unknown): Step | undefined {
+    return typeof key === "string" ? this.steps.get(key) : undefined;
+  }
+
+  /** The current branch from its end back to `first`. Empty if that is not on it. */
+  branchSince(first: Step | undefined): Step[] {
+    const branch: Step[] = [];
+    for (let step = this.leaf; first && step && step.depth >= first.depth; step = step.parent)
+      branch.push(step);
+    return branch.at(-1) === first ? branch : [];
+  }
+
+  /** Starts a step at the end of the current branch. */
+  grow(key: string): void {
+    this.leaf = { key, parent: this.leaf, depth: (this.leaf?.depth ?? 0) + 1, added: [], removed: [] };
+    this.steps.set(key, this.leaf);
+  }
+
+  add(messages: Said[]): void {
+    for (const said of messages) {
+      this.history.add(said);
+      this.leaf?.added.push(said);
+    }
+  }
+
+  remove(type: "compaction" | "eviction", messages: Said[]): void {
+    if (!this.leaf) return;
+    const gone = messages.filter((said) => this.history.delete(said));
+    this.leaf.removed = this.leaf.removed.concat(gone);
+    this.transcript.remove(this.leaf.key, type, gone);
+  }
+
+  /** Makes `target` the end of the current branch, on behalf of the record `key`. Undefined is before the first step. */
+  returnTo(target: Step | undefined, key: string): void {
+    if (target === this.leaf) return;
+    const before = new Set(this.history);
+    const ahead: Step[] = [];
+    for (let [left, right] = [this.leaf, target]; left !== right; ) {
+      if (left && left.depth >= (right?.depth ?? 0)) {
+        this.exchange(left.added, left.removed);
+        left = left.parent;
+      } else if (right) {
+        ahead.push(right);
+        right = right.parent;
+      }
+    }
+    for (const { added, removed } of ahead.reverse()) this.exchange(removed, added);
+    this.leaf = target;
+
+    const abandoned = [...before].filter((said) => !this.history.has(said));
+    this.transcript.remove(`${key}:branch`, "eviction", abandoned);
+    this.transcript.revive(
+      key,
+      this.messages.filter((said) => !before.has(said)),
+    );
+  }
+
+  private exchange(leaving: Said[], entering: Said[]): void {
+    for (const said of leaving) this.history.delete(said);
+    for (const said of entering) this.history.add(said);
+  }
+}
