@@ -18,6 +18,14 @@ program
   .description("serve a throwaway instance with simulated agents")
   .action(async () => (await import("./demo")).demoCommand());
 
+program
+  .command("import")
+  .description("read the session logs of dsh, pi, Codex and Claude Code")
+  .argument("[paths...]", "files or folders (default: where those agents keep their logs)")
+  .option("--watch", "keep reading what is appended, and new files")
+  .option("--agent <name>", "the agent that they belong to (default: the key's, else the format's name)")
+  .action(async (paths, options) => (await import("./import")).importCommand(paths, options));
+
 await program.parseAsync().catch((error: Error) => {
   console.error(`sessionward: ${error.message}`);
   process.exit(1);

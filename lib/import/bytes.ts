@@ -1,0 +1,12 @@
+export const NO_BYTES: Uint8Array = new Uint8Array();
+
+/** `Buffer.concat`, for code that also runs in a browser. */
+export function concat(parts: Uint8Array[]): Uint8Array {
+  const whole = new Uint8Array(parts.reduce((sum, { length }) => sum + length, 0));
+  let offset = 0;
+  for (const part of parts) {
+    whole.set(part, offset);
+    offset += part.length;
+  }
+  return whole;
+}

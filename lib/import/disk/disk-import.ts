@@ -1,0 +1,40 @@
+import type { ImportTarget } from "../log-import";
+import { type Found, findFiles } from "./find";
+import { FollowedFile } from "./followed-file";
+
+/** Some file systems round a file's time down by this much. */
+const CLOCK_GRAIN_MS = 2000;
+
+/** Imports what some paths hold, and can then keep up with them. */
+export class DiskImport {
+  private files = new Map<string, FollowedFile>();
+  private readonly startedAt = Date.now();
+
+  constructor(
+    private readonly paths: string[],
+    private readonly target: ImportTarget,
+  ) {}
+
+  async importHistory({ files, problems }: Found, willWatch: boolean): Promise<void> {
+    for (const problem of problems) this.target.tally.addProblem(problem);
+    for (const { path, stats, wasChosen } of files) {
+      const file = new FollowedFile(path, this.target);
+      // An agent may be about to write its first line.
+      await file.importHistory(stats, wasChosen && !(willWatch && stats.size === 0));
+      this.target.tally.finishFile(stats.size);
+      if (willWatch) this.files.set(path, file);
+    }
+  }
+
+  /** One look for new files and new lines. */
+  async catchUp(): Promise<void> {
+    const present = new Map<string, FollowedFile>();
+    for (const { path, stats } of (await findFiles(this.paths)).files) {
+      const file = this.files.get(path) ?? new FollowedFile(path, this.target);
+      present.set(path, file);
+      const wasMovedHere = !this.files.has(path) && stats.mtimeMs < this.startedAt - CLOCK_GRAIN_MS;
+      await (wasMovedHere ? file.importHistory(stats, false) : file.catchUp(stats));
+    }
+    this.files = present;
+  }
+}

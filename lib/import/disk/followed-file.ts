@@ -1,0 +1,64 @@
+import { createReadStream, type Stats } from "node:fs";
+import { buffer } from "node:stream/consumers";
+import { type ImportTarget, LogImport } from "../log-import";
+
+/** This much of what was read last is compared, to tell a file that grew from one that was written anew. */
+const MARK_BYTES = 1024;
+
+/** A file on disk, and how much of it has been imported. */
+export class FollowedFile {
+  private reading: LogImport | undefined;
+  private offset = 0;
+  private mark = Buffer.alloc(0);
+  private seen: Stats | undefined;
+
+  constructor(
+    private readonly path: string,
+    private readonly target: ImportTarget,
+  ) {}
+
+  async importHistory(stats: Stats, wasChosen: boolean): Promise<void> {
+    this.seen = stats;
+    const reading = await this.readTo(stats.size, true);
+    reading.reportIfUnrecognised(wasChosen);
+    // Most old logs are never written to again, so a reader's state is not kept for them.
+    this.reading = undefined;
+  }
+
+  /** Imports what has been written since the last look, as live events. */
+  async catchUp(stats: Stats): Promise<void> {
+    const { seen, offset } = this;
+    if (seen?.ino === stats.ino && seen.size === stats.size && seen.ctimeMs === stats.ctimeMs) return;
+    this.seen = stats;
+    if (seen?.ino !== stats.ino || !(await this.isMarkInPlace())) this.reading = undefined;
+    else if (!this.reading) await this.readTo(offset, true);
+    await this.readTo(stats.size, false);
+  }
+
+  /** With no reading under way it starts from the top, and the server ignores what it already has. */
+  private async readTo(end: number, backfill: boolean): Promise<LogImport> {
+    if (!this.reading) {
+      this.reading = new LogImport(this.path, this.target);
+      this.offset = 0;
+      this.mark = Buffer.alloc(0);
+    }
+    if (end > this.offset && !this.reading.isForeign) await this.reading.take(this.chunksTo(end), backfill);
+    return this.reading;
+  }
+
+  private async *chunksTo(end: number): AsyncGenerator<Uint8Array> {
+    for await (const chunk of createReadStream(this.path, { start: this.offset, end: end - 1 })) {
+      this.offset += chunk.length;
+      const tail = Buffer.concat([this.mark, chunk.subarray(-MARK_BYTES)]);
+      this.mark = tail.subarray(-MARK_BYTES);
+      yield chunk;
+    }
+  }
+
+  private async isMarkInPlace(): Promise<boolean> {
+    if (this.offset === 0) return true;
+    const range = { start: this.offset - this.mark.length, end: this.offset - 1 };
+    const present = await buffer(createReadStream(this.path, range)).catch(() => undefined);
+    return present?.equals(this.mark) ?? false;
+  }
+}

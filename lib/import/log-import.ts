@@ -1,0 +1,86 @@
+import { deliver } from "@/lib/connectors/deliver";
+import type { Patience } from "@/lib/connectors/persist";
+import type { ApiClient } from "@/lib/contract/client";
+import type { AgentEventInput } from "@/lib/contract/events";
+import type { SessionFormat } from "./formats";
+import { type Reading, SessionLog } from "./session-log";
+import type { Tally } from "./tally";
+
+export interface ImportTarget extends Patience {
+  api: ApiClient;
+  /** Undefined leaves it to the key. */
+  agentFor(format: SessionFormat): string | undefined;
+  tally: Tally;
+}
+
+const NOT_A_LOG = "not a session log of dsh, pi, Codex or Claude Code";
+
+/** Carries one log to the server. The command and the dashboard differ only in where its bytes come from. */
+export class LogImport {
+  private readonly log: SessionLog;
+  private readonly lines = new WeakMap<AgentEventInput, number>();
+
+  constructor(
+    private readonly path: string,
+    private readonly target: ImportTarget,
+  ) {
+    this.log = new SessionLog(path);
+  }
+
+  get isForeign(): boolean {
+    return this.log.isForeign;
+  }
+
+  /** Takes the log's next bytes, no faster than the server stores their events. */
+  async take(chunks: AsyncIterable<Uint8Array>, backfill: boolean): Promise<void> {
+    const { path, target } = this;
+    await deliver(target.api, this.eventsIn(chunks), {
+      ...target,
+      backfill,
+      onBatch: (result) => target.tally.addBatch(result),
+      onProblem: (event, reason) => target.tally.addProblem({ path, line: this.lines.get(event), reason }),
+    });
+  }
+
+  /** A file that is no log is worth a word only if the user chose it, or it may be a damaged one. */
+  reportIfUnrecognised(wasChosen: boolean): void {
+    const { path, log } = this;
+    if (log.format) return;
+    const damage = /\.jsonl(\.zstd?)?$/i.test(path) ? log.openingProblem : undefined;
+    if (damage)
+      this.target.tally.addProblem({
+        path,
+        line: damage.line,
+        reason: `${damage.reason}, and the rest is ${NOT_A_LOG}`,
+      });
+    else if (wasChosen) this.target.tally.addProblem({ path, reason: `this is ${NOT_A_LOG}` });
+  }
+
+  private async *eventsIn(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<AgentEventInput> {
+    const { tally, signal } = this.target;
+    try {
+      for await (const chunk of chunks) {
+        yield* this.eventsOf(this.log.push(chunk));
+        tally.addBytes(chunk.length);
+        if (this.log.isForeign || signal?.aborted) return;
+      }
+    } catch (error) {
+      tally.addProblem({ path: this.path, reason: `it could not be read (${(error as Error).message})` });
+    }
+    yield* this.eventsOf(this.log.pause());
+  }
+
+  private *eventsOf(readings: Iterable<Reading>): Generator<AgentEventInput> {
+    const { path, target } = this;
+    for (const reading of readings) {
+      if ("reason" in reading) target.tally.addProblem({ path, ...reading });
+      else if (this.log.format) {
+        const event = { ...reading.event, agent: target.agentFor(this.log.format) };
+        this.lines.set(event, reading.line);
+        target.tally.addEvent(event);
+        yield event;
+      }
+    }
+    if (this.log.format) target.tally.logs.add(path);
+  }
+}

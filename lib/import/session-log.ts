@@ -1,0 +1,68 @@
+import type { AgentEventInput } from "@/lib/contract/events";
+import { formatOf, type SessionFormat, type SessionReader } from "./formats";
+import { type Line, type Problem, RecordStream } from "./records";
+
+/** A file that has not shown its format by then is not a session log. */
+const OPENING = { lines: 50, bytes: 32 * 1024 * 1024 };
+
+export type Reading = Problem | { line: number; event: AgentEventInput };
+
+/** Recognises a log by its content, and turns its bytes into events as they come. */
+export class SessionLog {
+  format: SessionFormat | undefined;
+  private reader: SessionReader | undefined;
+  private readonly records = new RecordStream();
+  /** The lines that came before the format was known. */
+  private readonly opening: Line[] = [];
+  private openingBytes = 0;
+
+  constructor(private readonly path: string) {}
+
+  /** Reading more would not change that. */
+  get isForeign(): boolean {
+    return this.opening.length >= OPENING.lines || this.openingBytes > OPENING.bytes;
+  }
+
+  /** What may have kept a file from being recognised. */
+  get openingProblem(): Problem | undefined {
+    return this.opening.find((line) => "reason" in line);
+  }
+
+  *push(chunk: Uint8Array): Generator<Reading> {
+    yield* this.readAll(this.records.push(chunk));
+  }
+
+  /** At the file's present end. More may be pushed afterwards. */
+  *pause(): Generator<Reading> {
+    yield* this.readAll(this.records.pause());
+    for (const event of this.reader?.flush() ?? []) yield { line: this.records.line, event };
+  }
+
+  private *readAll(lines: Iterable<Line>): Generator<Reading> {
+    for (const line of lines) {
+      if (this.isForeign) return;
+      if (this.reader) yield* read(this.reader, line);
+      else yield* this.recognise(line);
+    }
+  }
+
+  private *recognise(line: Line): Generator<Reading> {
+    this.opening.push(line);
+    if ("reason" in line) return;
+    this.openingBytes += line.bytes;
+    this.format = formatOf(line.record);
+    if (!this.format) return;
+    this.reader = this.format.open({ path: this.path });
+    this.openingBytes = 0;
+    yield* this.readAll(this.opening.splice(0));
+  }
+}
+
+function read(reader: SessionReader, line: Line): Reading[] {
+  if ("reason" in line) return [line];
+  try {
+    return reader.read(line.record).map((event) => ({ line: line.line, event }));
+  } catch (error) {
+    return [{ line: line.line, reason: (error as Error).message }];
+  }
+}
