@@ -1,5 +1,5 @@
-import { blocksOf, callItem, contentItem, type Item, optionalItem } from "@/lib/protocols/items";
-import { type Json, stringOf } from "@/lib/protocols/json";
+import { blocksOf, callItem, contentItem, type Item, optionalItem, textOf } from "@/lib/protocols/items";
+import { countOf, type Json, objectOf, stringOf } from "@/lib/protocols/json";
 
 // pi, dsh and Claude Code hold the same kinds of block, each under names of its own.
 
@@ -7,9 +7,22 @@ const CALLS = new Set(["toolCall", "tool-call", "tool_use", "server_tool_use", "
 const THOUGHTS = new Set(["thinking", "reasoning", "redacted_thinking"]);
 const RESULT = /(?:^|_)tool[_-]result$/;
 
+const BASE64_GROWTH = 4 / 3;
+
+/** dsh logs a reference to each attachment, with the size of its file. */
+function withStoredSizes(item: Item, content: unknown): Item {
+  if (!item.media) return item;
+  const attachments = blocksOf(content).filter((block) => textOf(block) === null);
+  const stored = attachments.map(({ attachment }) => countOf(objectOf(attachment).bytes) ?? 0);
+  return {
+    ...item,
+    media: item.media.map((size, at) => Math.ceil((stored[at] ?? 0) * BASE64_GROWTH) || size),
+  };
+}
+
 export function resultItem(content: unknown, callId: unknown, tool?: unknown): Item {
   return {
-    ...contentItem("tool", content, stringOf(callId) || undefined),
+    ...withStoredSizes(contentItem("tool", content, stringOf(callId) || undefined), content),
     tool: stringOf(tool) || undefined,
   };
 }
@@ -27,10 +40,14 @@ function itemsOfOwn(block: Json): Item[] | undefined {
 export function itemsIn(speaker: "system" | "user" | "assistant", content: unknown): Item[] {
   const items: Item[] = [];
   const spoken: Json[] = [];
+  const saidSoFar = (): Item[] => {
+    const blocks = spoken.splice(0);
+    return optionalItem(speaker, blocks).map((item) => withStoredSizes(item, blocks));
+  };
   for (const block of blocksOf(content)) {
     const own = itemsOfOwn(block);
-    if (own) items.push(...optionalItem(speaker, spoken.splice(0)), ...own);
+    if (own) items.push(...saidSoFar(), ...own);
     else spoken.push(block);
   }
-  return [...items, ...optionalItem(speaker, spoken)];
+  return [...items, ...saidSoFar()];
 }

@@ -1,11 +1,11 @@
 import type { Usage } from "@/lib/contract/events";
 import type { ProviderReply } from "@/lib/contract/provider-errors";
 import { digest } from "@/lib/protocols/hash";
-import { countOf, isObject, type Json } from "@/lib/protocols/json";
+import { countOf, isObject, type Json, objectOf } from "@/lib/protocols/json";
 
 // Reads a record's fields into what an event may hold.
 
-const LARGEST_COUNT = 2_000_000_000;
+export const LARGEST_COUNT = 2_000_000_000;
 const [EARLIEST, LATEST] = [Date.UTC(2000, 0), Date.UTC(2100, 0)];
 
 function malformed(field: string, expected: string, value: unknown): Error {
@@ -43,6 +43,21 @@ export function measured(usage: Usage): Usage | undefined {
   return usage.inputTokens > 0 || usage.outputTokens ? usage : undefined;
 }
 
+/** For the logs whose count of input leaves out what was read from the cache or written to it. */
+export function usageBeyondCache(
+  given: unknown,
+  names: Record<"input" | "read" | "written" | "output" | "reasoning", string>,
+): Usage | undefined {
+  const usage = objectOf(given);
+  const cachedTokens = tokensIn(usage, names.read);
+  return measured({
+    inputTokens: tokensIn(usage, names.input) + cachedTokens + tokensIn(usage, names.written),
+    cachedTokens,
+    outputTokens: tokensIn(usage, names.output),
+    reasoningTokens: tokensIn(usage, names.reasoning) || undefined,
+  });
+}
+
 export function windowOf(value: unknown): number | undefined {
   const tokens = countOf(value);
   return tokens && tokens <= LARGEST_COUNT ? tokens : undefined;
@@ -74,6 +89,9 @@ const STATUS_THEN_BODY = [
   /^(?:unexpected status|exceeded retry limit, last status:) ([45]\d\d)(?: [\w' -]{1,40})?[:,]?\s*/,
 ];
 
+/** What the SDKs, Codex and dsh write in the place of an empty body. */
+const NO_BODY = /^(?:status code \(no body\)$|Unknown error(?:, url: |$)|DeepSeek API error \(HTTP \d+\)$)/;
+
 /** Agents log a provider's refusal as one line of their own, which may hold its status and its body. */
 export function replyIn(line: string, knownStatus?: unknown): ProviderReply {
   const [prefix = "", stated] = STATUS_THEN_BODY.map((form) => form.exec(line)).find(Boolean) ?? [];
@@ -81,6 +99,6 @@ export function replyIn(line: string, knownStatus?: unknown): ProviderReply {
   const body = line.slice(prefix.length);
   return {
     status: status >= 100 && status < 600 ? status : undefined,
-    body: body === "status code (no body)" ? "" : body,
+    body: NO_BODY.test(body) ? "" : body,
   };
 }

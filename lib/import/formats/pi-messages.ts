@@ -2,7 +2,7 @@ import type { Usage } from "@/lib/contract/events";
 import { blocksOf, definitionsItem, type Item, optionalItem, textOf } from "@/lib/protocols/items";
 import { type Json, objectOf, stringOf } from "@/lib/protocols/json";
 import { itemsIn, resultItem } from "./blocks";
-import { measured, needContent, needText, tokensIn } from "./fields";
+import { needContent, needText, usageBeyondCache } from "./fields";
 
 // The words that pi puts around these on their way to the model, which count toward the weight.
 
@@ -53,14 +53,12 @@ export function isCutShort({ stopReason }: Json): boolean {
   return stopReason === "error" || stopReason === "aborted";
 }
 
-/** pi's `input` leaves out what was read from the cache or written to it. */
-export function piUsage(given: unknown): Usage | undefined {
-  const usage = objectOf(given);
-  const cachedTokens = tokensIn(usage, "cacheRead");
-  return measured({
-    inputTokens: tokensIn(usage, "input") + cachedTokens + tokensIn(usage, "cacheWrite"),
-    cachedTokens,
-    outputTokens: tokensIn(usage, "output"),
-    reasoningTokens: tokensIn(usage, "reasoning") || undefined,
+export function piUsage(usage: unknown): Usage | undefined {
+  return usageBeyondCache(usage, {
+    input: "input",
+    read: "cacheRead",
+    written: "cacheWrite",
+    output: "output",
+    reasoning: "reasoning",
   });
 }

@@ -4,7 +4,7 @@ import type { ProviderReply } from "@/lib/contract/provider-errors";
 import type { Item } from "@/lib/protocols/items";
 import { isObject, type Json, stringOf } from "@/lib/protocols/json";
 import { clip, countCodePoints } from "@/lib/text/code-points";
-import { asName, lastPartOf, timeOf } from "./fields";
+import { asName, LARGEST_COUNT, lastPartOf, timeOf } from "./fields";
 import type { ReaderOptions, SessionReader } from "./format";
 
 /** A message as it is remembered: all but its text. */
@@ -21,6 +21,8 @@ export interface Call {
   usage?: Usage;
   error?: ProviderReply;
   side?: boolean;
+  /** From `reserve`. */
+  at?: number;
 }
 
 type Particulars<Event = AgentEventInput> = Event extends unknown
@@ -50,18 +52,16 @@ export class Transcript {
   private label: string | undefined;
   private now: number | undefined;
   private events: AgentEventInput[] = [];
+  private readonly declared = new Map<string, { hash: string; said: Said[]; changes: number }>();
   private readonly openCalls = new Map<string | undefined, { tool?: string; args?: string }>();
 
   constructor(private readonly options: ReaderOptions) {}
 
-  get isNamed(): boolean {
-    return this.session !== undefined;
-  }
-
+  /** Until it has a title, a session goes by its project's folder. */
   name(session: string, { parent, cwd }: { parent?: unknown; cwd?: unknown }): void {
     if (!session) throw new Error("the session's id is empty");
     this.session = asName(session);
-    this.parent = optionalName(parent);
+    this.parent = optionalName(parent) ?? this.parent;
     if (!this.label) this.entitle(lastPartOf(stringOf(cwd)));
   }
 
@@ -75,6 +75,21 @@ export class Transcript {
     if (given !== undefined) this.now = Math.max(this.now ?? given, given);
   }
 
+  /** A time between what has been said and what follows, for a call whose usage is logged after its reply. */
+  reserve(): number | undefined {
+    return this.now === undefined ? undefined : this.now++;
+  }
+
+  /** Sets the system prompt or the tools, which logs repeat whether or not they have changed. */
+  declare(slot: "prompt" | "tools", items: Item[]): void {
+    const { hash, said = [], changes = 0 } = this.declared.get(slot) ?? {};
+    const given = items.map((item) => item.hash).join();
+    if (!given || given === hash) return;
+    const key = `${slot}${changes}`;
+    this.remove(key, "eviction", said);
+    this.declared.set(slot, { hash: given, said: this.say(key, items), changes: changes + 1 });
+  }
+
   say(key: string, items: Item[], { summary = false } = {}): Said[] {
     return items.map((item, index) => {
       const { tool, args } = this.pair(item);
@@ -84,7 +99,7 @@ export class Transcript {
         chars: item.media ? countCodePoints(item.text) : item.chars,
         tool,
         callId: short(item.callId),
-        media: item.media?.slice(0, MOST_MEDIA),
+        media: item.media?.slice(0, MOST_MEDIA).map((size) => Math.min(size, LARGEST_COUNT)),
         summary: summary || undefined,
       };
       const text = item.text.length > LONGEST_TEXT ? undefined : item.text;
@@ -108,17 +123,21 @@ export class Transcript {
     }
   }
 
-  call(key: string, { provider, model, contextWindow, usage, error, side }: Call): void {
+  call(key: string, { provider, model, contextWindow, usage, error, side, at }: Call): void {
     if (this.copying) return;
-    this.emit(`${key}#call`, {
-      type: "request",
-      provider: optionalName(provider),
-      model: optionalName(model),
-      contextWindow: contextWindow ?? (side ? undefined : this.options.contextWindow?.()),
-      usage,
-      error: error && { status: error.status, body: clip(stringOf(error.body), LIMITS.errorBodyChars) },
-      side,
-    });
+    this.emit(
+      `${key}#call`,
+      {
+        type: "request",
+        provider: optionalName(provider),
+        model: optionalName(model),
+        contextWindow: contextWindow ?? (side ? undefined : this.options.contextWindow?.()),
+        usage,
+        error: error && { status: error.status, body: clip(stringOf(error.body), LIMITS.errorBodyChars) },
+        side,
+      },
+      at,
+    );
   }
 
   /** `settle` makes the events that `follow` has held back. */
@@ -150,16 +169,16 @@ export class Transcript {
     return call;
   }
 
-  private emit(id: string, particulars: Particulars): void {
-    const { session, parent, label, now } = this;
+  private emit(id: string, particulars: Particulars, at = this.now): void {
+    const { session, parent, label } = this;
     if (session === undefined) throw new Error("no line before it names the session");
-    if (now === undefined) throw new Error("its time is missing");
+    if (at === undefined) throw new Error("its time is missing");
     const via = this.options.via ?? "file";
     this.events.push({
       ...particulars,
       id: asName(id),
       session,
-      at: now,
+      at,
       channel: "coding",
       label,
       parent,

@@ -1,0 +1,117 @@
+import type { Usage } from "@/lib/contract/events";
+import type { MessageRole } from "@/lib/contract/messages";
+import type { ProviderReply } from "@/lib/contract/provider-errors";
+import { canonicalJson, type Json, objectOf, stringOf } from "@/lib/protocols/json";
+import { measured, needObject, replyIn, tokensIn, windowOf } from "./fields";
+import type { Call, Transcript } from "./transcript";
+
+function codexUsage(usage: Json): Usage | undefined {
+  return measured({
+    inputTokens: tokensIn(usage, "input_tokens"),
+    cachedTokens: tokensIn(usage, "cached_input_tokens"),
+    outputTokens: tokensIn(usage, "output_tokens"),
+    reasoningTokens: tokensIn(usage, "reasoning_output_tokens") || undefined,
+  });
+}
+
+/** Codex shows the body of a 400 as it came, and words every other failure itself. */
+function refusalIn({ message, codex_error_info: info }: Json): ProviderReply {
+  const line = stringOf(message);
+  const [details] = Object.values(objectOf(info));
+  return replyIn(line, objectOf(details).http_status_code ?? (line.startsWith("{") ? 400 : undefined));
+}
+
+/** Finds each model call once in a log that states its usage up to three times, and after its reply. */
+export class CodexCalls {
+  private route: Call = {};
+  /** When the reply that awaits its usage began. */
+  private replyAt: number | undefined;
+  private toolsRan = false;
+  private total: string | undefined;
+  /** The next change of the running total is a call that has been counted, or is a parent's. */
+  private counted = false;
+  private failed = false;
+  /** A call with no reply so far. If a compaction comes next, it asked for the summary. */
+  private unexplained: { key: string; call: Call } | undefined;
+
+  constructor(private readonly transcript: Transcript) {}
+
+  /** Each of these is stated only now and then. */
+  describe({ provider, model, window }: Json): void {
+    const { route } = this;
+    this.route = {
+      provider: provider ?? route.provider,
+      model: model ?? route.model,
+      contextWindow: windowOf(window) ?? route.contextWindow,
+    };
+  }
+
+  /** Call it before a message is added. */
+  hear(role: MessageRole): void {
+    this.settle();
+    if (role === "tool") this.toolsRan = true;
+    else if (role === "user") this.begin();
+    else if (role !== "system" && (this.replyAt === undefined || this.toolsRan)) {
+      this.replyAt = this.transcript.reserve();
+      this.toolsRan = false;
+    }
+  }
+
+  /** What follows belongs to a new call. */
+  begin(): void {
+    this.replyAt = undefined;
+    this.failed = false;
+  }
+
+  inheritTotal(): void {
+    this.counted = true;
+  }
+
+  readRecord(key: string, { usage, model }: Json): void {
+    this.count(key, {
+      model: model ?? this.route.model,
+      usage: codexUsage(needObject(usage, "payload.usage")),
+    });
+    this.counted = true;
+  }
+
+  /** It is repeated whenever rate limits change, and after a compaction it holds an estimate. */
+  readTotal(key: string, payload: Json): void {
+    // The first versions that logged usage had no totals.
+    const info = "input_tokens" in payload ? { last_token_usage: payload } : objectOf(payload.info);
+    this.describe({ window: info.model_context_window });
+    const usage = codexUsage(objectOf(info.last_token_usage));
+    const total = canonicalJson(info.total_token_usage ?? usage);
+    if (!usage || total === this.total) return;
+    this.total = total;
+    if (!this.counted || this.replyAt !== undefined) this.count(key, { usage });
+    this.counted = false;
+  }
+
+  /** Some versions log a failure when it happens, and again at the end of the turn. */
+  fail(key: string, error: Json): void {
+    this.settle();
+    if (!this.failed) this.transcript.call(key, { ...this.route, error: refusalIn(error) });
+    this.replyAt = undefined;
+    this.failed = true;
+  }
+
+  /** A reply that never got its usage still shows that the provider accepted the call. */
+  endTurn(key: string): void {
+    if (this.replyAt !== undefined) this.count(key, {});
+    this.settle();
+  }
+
+  settle(side?: true): void {
+    if (this.unexplained) this.transcript.call(this.unexplained.key, { ...this.unexplained.call, side });
+    this.unexplained = undefined;
+  }
+
+  private count(key: string, own: Call): void {
+    this.settle();
+    const call = { ...this.route, ...own, at: this.replyAt ?? this.transcript.reserve() };
+    if (this.replyAt !== undefined) this.transcript.call(key, call);
+    else if (!this.transcript.copying) this.unexplained = { key, call };
+    this.begin();
+  }
+}

@@ -1,0 +1,195 @@
+import type { Usage } from "@/lib/contract/events";
+import { digest } from "@/lib/protocols/hash";
+import { definitionsItem, type Item, optionalItem } from "@/lib/protocols/items";
+import { countOf, type Json, objectOf, objectsOf, stringOf } from "@/lib/protocols/json";
+import { itemsIn, resultItem } from "./blocks";
+import { needContent, needObject, needText, replyIn, usageBeyondCache, windowOf } from "./fields";
+import type { SessionFormat } from "./format";
+import { type Call, type Said, Transcript } from "./transcript";
+
+/** A message that the model now sees. */
+interface Node {
+  seq: unknown;
+  key: string;
+  said: Said[];
+}
+
+const SPEAKERS = new Map<unknown, "system" | "user" | "assistant">([
+  ["system/message", "system"],
+  ["developer/message", "system"],
+  ["user/message", "user"],
+  ["assistant/message", "assistant"],
+  ["tool/result", "user"],
+]);
+
+function dshUsage(usage: unknown): Usage | undefined {
+  return usageBeyondCache(usage, {
+    input: "inputTokens",
+    read: "cacheReadTokens",
+    written: "cacheWriteTokens",
+    output: "outputTokens",
+    reasoning: "reasoningTokens",
+  });
+}
+
+function isCheckpoint(message: Json): boolean {
+  const { kind, plugin } = objectOf(message.source);
+  return plugin === "compact" || kind === "compact-checkpoint";
+}
+
+/** An upgrade of the format renumbers `seq`, so events are named by message ids, turns and steps. */
+class DshLog {
+  private readonly surface: Node[] = [];
+  private header: Json = {};
+  private pastSeed = false;
+  private route: Call = {};
+  private step = { name: "", calls: 0, failed: false };
+  private streamed: Usage | undefined;
+
+  constructor(private readonly transcript: Transcript) {}
+
+  follow(event: Json): void {
+    if (event.type === "session") {
+      this.transcript.name(needText(event.id, "id"), { parent: event.parentSession, cwd: event.cwd });
+      this.transcript.advanceTo(event.createdAt);
+      this.header = event;
+      return;
+    }
+    this.transcript.advanceTo(event.time);
+    this.transcript.copying = this.isInherited(event);
+    const speaker = SPEAKERS.get(event.type);
+    if (speaker) this.hear(event, speaker);
+    else this.note(event.type, objectOf(event.data));
+  }
+
+  /** A fork of a fork holds its ancestors' end-of-seed markers too, but inherited events keep their times. */
+  private isInherited({ seq, time }: Json): boolean {
+    const { seedLength, isSeeded, createdAt } = this.header;
+    if (seedLength !== undefined) return Number(seq) < Number(seedLength);
+    return isSeeded === true && (!this.pastSeed || Number(time) < Number(createdAt));
+  }
+
+  private note(type: unknown, data: Json): void {
+    switch (type) {
+      case "request/header": {
+        const { config, system, tools } = needObject(data.header, "data.header");
+        const { provider, model } = objectOf(config);
+        this.route = { ...this.route, provider, model };
+        this.transcript.declare("prompt", optionalItem("system", system));
+        this.transcript.declare("tools", definitionsItem(tools));
+        break;
+      }
+      case "request/context":
+        this.route = {
+          provider: data.provider,
+          model: data.model,
+          contextWindow: windowOf(data.contextWindow),
+        };
+        break;
+      case "assistant/chunk":
+        this.readChunk(data, needObject(data.chunk, "data.chunk"));
+        break;
+      case "assistant/attempt":
+        for (const { chunk } of objectsOf(data.stream)) this.readChunk(data, objectOf(chunk));
+        break;
+      case "turn/start":
+        this.step.failed = false;
+        break;
+      case "turn/end": {
+        // It repeats the stream's failure, unless the call failed before it had a stream. UNKNOWN is dsh's own fault.
+        const error = objectOf(objectOf(data.reason).error);
+        if (error.message && error.code !== "UNKNOWN" && !this.step.failed) this.fail(data, error);
+        break;
+      }
+      case "compaction/summary": {
+        const usage = dshUsage(data.usage);
+        const key = stringOf(data.compactionId) || `summary:${this.surface.at(-1)?.key}`;
+        if (usage)
+          this.transcript.call(key, { provider: data.provider, model: data.model, usage, side: true });
+        break;
+      }
+      case "session/title":
+        this.transcript.entitle(data.title);
+        break;
+      case "session/end-seed":
+        this.pastSeed ||= data.inherited === true;
+    }
+  }
+
+  private readChunk(data: Json, { type, usage, reason }: Json): void {
+    if (type === "usage") this.streamed = dshUsage(usage);
+    const { kind, failure } = objectOf(reason);
+    if (type === "finish" && kind === "error") this.fail(data, objectOf(failure));
+    if (type === "finish" && kind === "aborted") this.streamed = undefined;
+  }
+
+  private fail(data: Json, { message, status }: Json): void {
+    this.countCall(data, { error: replyIn(stringOf(message), status) });
+  }
+
+  private countCall({ turn, step }: Json, call: Call): void {
+    const name = `${turn}.${step ?? "end"}`;
+    const calls = name === this.step.name ? this.step.calls + 1 : 1;
+    this.step = { name, calls, failed: call.error !== undefined };
+    this.transcript.call(`${name}.${calls}`, { ...this.route, ...call, usage: call.usage ?? this.streamed });
+    this.streamed = undefined;
+  }
+
+  private hear(event: Json, speaker: "system" | "user" | "assistant"): void {
+    const data = needObject(event.data, "data");
+    const message = event.type === "user/message" ? data : needObject(data.message, "data.message");
+    const content = needContent(message.content, "content");
+    const items =
+      message.role === "tool" ? [resultItem(content, message.toolCallId)] : itemsIn(speaker, content);
+    const key = stringOf(message.id) || `seq${countOf(event.seq)}`;
+    const { op, start, end, startSeq = start, endSeq = end } = objectOf(event.surfaceOp);
+    const node = { seq: event.seq, key, said: [] };
+    if (op === "replace") {
+      this.replace(this.spanOf(startSeq, endSeq), node, items, isCheckpoint(message));
+      return;
+    }
+    if (speaker === "assistant") this.countAnswer(data, objectOf(message.source));
+    this.surface.push({ ...node, said: this.transcript.say(key, items) });
+  }
+
+  private countAnswer(data: Json, { provider = this.route.provider, model = this.route.model }: Json): void {
+    const chunks = objectsOf(data.stream).map(({ chunk }) => objectOf(chunk));
+    const usage = dshUsage(data.usage ?? chunks.findLast(({ type }) => type === "usage")?.usage);
+    this.countCall(data, { provider, model, usage });
+  }
+
+  /** By position, since a summary's `seq` is higher than those of the messages that follow it. */
+  private spanOf(start: unknown, end: unknown): [from: number, count: number] {
+    const [from = -1, to = -1] = [start, end].map((wanted) =>
+      this.surface.findIndex(({ seq }) => seq === wanted),
+    );
+    if (from !== -1 && to >= from) return [from, to - from + 1];
+    // An end that is missing was on a line that could not be read. The numbers then have to serve.
+    const first = from !== -1 ? from : this.surface.findIndex(({ seq }) => Number(seq) >= Number(start));
+    const last = to !== -1 ? to : this.surface.findLastIndex(({ seq }) => Number(seq) <= Number(end));
+    return first === -1 || last < first ? [this.surface.length, 0] : [first, last - first + 1];
+  }
+
+  private replace([from, count]: [number, number], node: Node, items: Item[], summary: boolean): void {
+    const gone = this.surface.splice(from, count, node);
+    const said = gone.flatMap((each) => each.said);
+    // A pruned result keeps the id of the whole one.
+    node.key += `~${digest(gone[0]?.key ?? "").slice(0, 6)}`;
+    this.transcript.remove(node.key, summary || count > 1 ? "compaction" : "eviction", said);
+    const named = items.map((item) => (item.role === "tool" ? { ...item, tool: said[0]?.tool } : item));
+    node.said = this.transcript.say(node.key, named, { summary });
+  }
+}
+
+export const DSH: SessionFormat = {
+  name: "dsh",
+  recognises(record) {
+    const { type, id, createdAt } = objectOf(record);
+    return type === "session" && typeof id === "string" && typeof createdAt === "number";
+  },
+  open(options = {}) {
+    const transcript = new Transcript(options);
+    const log = new DshLog(transcript);
+    return transcript.readerOf((event) => log.follow(event));
+  },
+};
