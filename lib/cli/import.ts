@@ -4,7 +4,7 @@ import { DiskImport } from "@/lib/import/disk/disk-import";
 import { findFiles, usualFolders } from "@/lib/import/disk/find";
 import { checkSender } from "@/lib/import/sender";
 import { describeProblem, Tally } from "@/lib/import/tally";
-import { MINUTE, SECOND } from "@/lib/runtime/time";
+import { MINUTE } from "@/lib/runtime/time";
 import { counted, joined, percent } from "@/lib/text/phrases";
 import { ProgressLine } from "./progress";
 import { connectToServer } from "./server";
@@ -30,7 +30,7 @@ async function keepUp(disk: DiskImport, tally: Tally): Promise<never> {
   console.log("Watching for more. Ctrl-C stops.");
   for (;;) {
     const before = tally.accepted;
-    await delay(SECOND);
+    await delay(disk.restMs);
     await disk.catchUp();
     if (tally.accepted > before) console.log(`Imported ${counted(tally.accepted - before, "new event")}.`);
   }

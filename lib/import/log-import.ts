@@ -42,6 +42,12 @@ export class LogImport {
     });
   }
 
+  /** Reads again what was imported before, only so as to make sense of what follows. */
+  async recall(chunks: AsyncIterable<Uint8Array>): Promise<void> {
+    for await (const chunk of chunks) Array.from(this.log.push(chunk));
+    Array.from(this.log.pause());
+  }
+
   /** A file that is no log is worth a word only if the user chose it, or it may be a damaged one. */
   reportIfUnrecognised(wasChosen: boolean): void {
     const { path, log } = this;

@@ -1,4 +1,5 @@
 import { Decompress } from "fzstd";
+import xxhash, { type XXHash } from "xxhash-wasm";
 import { concat, NO_BYTES } from "./bytes";
 
 // The layout is RFC 8878's.
@@ -15,6 +16,8 @@ const ONE_BLOCK_WINDOW = 7 << 3;
 /** What the zstd command allows by default. */
 const LARGEST_WINDOW = 128 * 1024 * 1024;
 
+const { create64 } = await xxhash();
+
 /** Stands for data that could not be decompressed. Reading goes on at the next frame. */
 export const DAMAGE = Symbol("damage");
 
@@ -28,12 +31,13 @@ export const isZstd = (head: Uint8Array): boolean => littleEndian(head, 0, 4) ==
 
 interface Frame {
   decoder: Decompress;
-  checksumBytes: number;
+  /** Of its content so far, if it ends in a checksum. */
+  hash: XXHash<bigint> | undefined;
 }
 
 /**
  * Decompresses concatenated frames as they arrive. fzstd is given one block at a time: left to itself it
- * inflates all that it is given at once, recurses for each frame, and gives up at the first damage.
+ * inflates all that it is given at once, recurses for each frame, ignores checksums, and gives up at the first damage.
  */
 export class ZstdStream {
   private input = NO_BYTES;
@@ -92,28 +96,36 @@ export class ZstdStream {
     const isOneBlock = littleEndian(this.input, length, 1) & 1;
     if (isOneBlock && !isSingle) header[MAGIC_BYTES + 1] = ONE_BLOCK_WINDOW;
 
-    const decoder = new Decompress((bytes) => this.output.push(bytes));
+    const hash = flags & HAS_CHECKSUM ? create64() : undefined;
+    const decoder = new Decompress((bytes) => {
+      hash?.update(bytes);
+      this.output.push(bytes);
+    });
     decoder.push(header);
-    this.frame = { decoder, checksumBytes: flags & HAS_CHECKSUM ? CHECKSUM_BYTES : 0 };
+    this.frame = { decoder, hash };
     return length;
   }
 
-  private readBlock({ decoder, checksumBytes }: Frame): number {
+  private readBlock({ decoder, hash }: Frame): number {
     if (this.input.length < BLOCK_HEADER_BYTES) return 0;
     const header = littleEndian(this.input, 0, BLOCK_HEADER_BYTES);
     const [isLast, type, size] = [(header & 1) === 1, (header >> 1) & 3, header >> 3];
     if (size > LARGEST_BLOCK) throw new Error("block too large");
-    const length = BLOCK_HEADER_BYTES + (type === RUN_LENGTH_BLOCK ? 1 : size);
+    const end = BLOCK_HEADER_BYTES + (type === RUN_LENGTH_BLOCK ? 1 : size);
+    const length = isLast && hash ? end + CHECKSUM_BYTES : end;
     if (this.input.length < length) return 0;
 
     // In two parts, because fzstd lets go of earlier input only when it has parts to join.
     decoder.push(this.input.subarray(0, 1));
-    decoder.push(this.input.subarray(1, length), isLast);
+    decoder.push(this.input.subarray(1, end), isLast);
+    if (
+      isLast &&
+      hash &&
+      BigInt.asUintN(32, hash.digest()) !== BigInt(littleEndian(this.input, end, CHECKSUM_BYTES))
+    )
+      throw new Error("wrong checksum");
     this.isLost = false;
-    if (isLast) {
-      this.frame = undefined;
-      this.toSkip = checksumBytes;
-    }
+    if (isLast) this.frame = undefined;
     return length;
   }
 }

@@ -1,14 +1,17 @@
+import { SECOND } from "@/lib/runtime/time";
 import type { ImportTarget } from "../log-import";
 import { type Found, findFiles } from "./find";
 import { FollowedFile } from "./followed-file";
 
 /** Some file systems round a file's time down by this much. */
-const CLOCK_GRAIN_MS = 2000;
+const CLOCK_GRAIN_MS = 2 * SECOND;
 
 /** Imports what some paths hold, and can then keep up with them. */
 export class DiskImport {
   private files = new Map<string, FollowedFile>();
   private readonly startedAt = Date.now();
+  private readonly unreadable = new Set<string>();
+  private lookMs = 0;
 
   constructor(
     private readonly paths: string[],
@@ -16,7 +19,7 @@ export class DiskImport {
   ) {}
 
   async importHistory({ files, problems }: Found, willWatch: boolean): Promise<void> {
-    for (const problem of problems) this.target.tally.addProblem(problem);
+    this.reportOnce(problems);
     for (const { path, stats, wasChosen } of files) {
       const file = new FollowedFile(path, this.target);
       // An agent may be about to write its first line.
@@ -28,13 +31,29 @@ export class DiskImport {
 
   /** One look for new files and new lines. */
   async catchUp(): Promise<void> {
+    const from = performance.now();
+    const { files, problems } = await findFiles(this.paths);
+    this.lookMs = performance.now() - from;
+    this.reportOnce(problems);
     const present = new Map<string, FollowedFile>();
-    for (const { path, stats } of (await findFiles(this.paths)).files) {
+    for (const { path, stats } of files) {
       const file = this.files.get(path) ?? new FollowedFile(path, this.target);
       present.set(path, file);
       const wasMovedHere = !this.files.has(path) && stats.mtimeMs < this.startedAt - CLOCK_GRAIN_MS;
       await (wasMovedHere ? file.importHistory(stats, false) : file.catchUp(stats));
     }
     this.files = present;
+  }
+
+  /** Until the next look. A large tree is looked at less often, so that watching it stays cheap. */
+  get restMs(): number {
+    return Math.min(30 * SECOND, Math.max(SECOND, 10 * this.lookMs));
+  }
+
+  private reportOnce(problems: Found["problems"]): void {
+    for (const problem of problems.filter(({ path }) => !this.unreadable.has(path))) {
+      this.unreadable.add(problem.path);
+      this.target.tally.addProblem(problem);
+    }
   }
 }

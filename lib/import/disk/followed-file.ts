@@ -19,34 +19,40 @@ export class FollowedFile {
 
   async importHistory(stats: Stats, wasChosen: boolean): Promise<void> {
     this.seen = stats;
-    const reading = await this.readTo(stats.size, true);
+    // Most old logs are never written to again, so this reading's state is not kept.
+    const reading = this.startOver();
+    await reading.take(this.chunksTo(stats.size), true);
     reading.reportIfUnrecognised(wasChosen);
-    // Most old logs are never written to again, so a reader's state is not kept for them.
-    this.reading = undefined;
   }
 
   /** Imports what has been written since the last look, as live events. */
   async catchUp(stats: Stats): Promise<void> {
-    const { seen, offset } = this;
+    const { seen } = this;
     if (seen?.ino === stats.ino && seen.size === stats.size && seen.ctimeMs === stats.ctimeMs) return;
     this.seen = stats;
-    if (seen?.ino !== stats.ino || !(await this.isMarkInPlace())) this.reading = undefined;
-    else if (!this.reading) await this.readTo(offset, true);
-    await this.readTo(stats.size, false);
+    const hasGrown = seen?.ino === stats.ino && (await this.isMarkInPlace());
+    this.reading = hasGrown ? (this.reading ?? (await this.recall())) : this.startOver();
+    if (!this.reading.isForeign) await this.reading.take(this.chunksTo(stats.size), false);
   }
 
-  /** With no reading under way it starts from the top, and the server ignores what it already has. */
-  private async readTo(end: number, backfill: boolean): Promise<LogImport> {
-    if (!this.reading) {
-      this.reading = new LogImport(this.path, this.target);
-      this.offset = 0;
-      this.mark = Buffer.alloc(0);
-    }
-    if (end > this.offset && !this.reading.isForeign) await this.reading.take(this.chunksTo(end), backfill);
-    return this.reading;
+  /** The server ignores the events that it already has. */
+  private startOver(): LogImport {
+    this.offset = 0;
+    this.mark = Buffer.alloc(0);
+    return new LogImport(this.path, this.target);
+  }
+
+  private async recall(): Promise<LogImport> {
+    const { offset } = this;
+    const reading = this.startOver();
+    return reading.recall(this.chunksTo(offset)).then(
+      () => reading,
+      () => this.startOver(),
+    );
   }
 
   private async *chunksTo(end: number): AsyncGenerator<Uint8Array> {
+    if (end <= this.offset) return;
     for await (const chunk of createReadStream(this.path, { start: this.offset, end: end - 1 })) {
       this.offset += chunk.length;
       const tail = Buffer.concat([this.mark, chunk.subarray(-MARK_BYTES)]);
