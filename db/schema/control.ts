@@ -17,6 +17,7 @@ import type { DirectiveKind, DirectiveState, RebuildOrder } from "@/lib/contract
 import type { Edit } from "@/lib/contract/edits";
 import type { MessageRole } from "@/lib/contract/messages";
 import type { PolicyPatch } from "@/lib/contract/policies";
+import type { Via } from "@/lib/contract/sources";
 import type { ErrorClass } from "@/lib/diagnose/errors/classes";
 import type { StoredRestore } from "@/lib/restores/stored";
 import { freeText, instant, wholeNumber } from "./columns";
@@ -74,6 +75,7 @@ export const directives = pgTable(
     snapshotId: uuid(),
     /** While a model's summary is outstanding: when a worker may next take it on. */
     prepareAt: instant(),
+    reservedFor: text(),
     enforcer: text(),
     detail: freeText(),
     /** Whether an `unenforced` incident was raised over it. */
@@ -99,6 +101,7 @@ export const enforcers = pgTable(
   {
     agent: text().notNull(),
     name: text().notNull(),
+    via: text().$type<Via>(),
     can: jsonb().$type<DirectiveKind[]>().notNull(),
     lastSeenAt: instant().notNull(),
     connectedUntil: instant().notNull(),

@@ -6,12 +6,14 @@ import {
   integer,
   jsonb,
   pgTable,
+  primaryKey,
   text,
   unique,
   uuid,
 } from "drizzle-orm/pg-core";
 import type { SessionHealth, SessionStatus } from "@/lib/contract/sessions";
 import type { Vitals } from "@/lib/diagnose/vitals";
+import type { Sources } from "@/lib/sources/sources";
 import { freeText, instant, wholeNumber } from "./columns";
 
 /** An agent's own name for a conversation. Whoever writes to its sessions first locks this row. */
@@ -25,6 +27,13 @@ export const lineages = pgTable(
     everPurged: boolean().notNull().default(false),
   },
   (table) => [unique().on(table.externalId, table.agent)],
+);
+
+/** The other ids that an agent has for its conversations. */
+export const sessionAliases = pgTable(
+  "session_aliases",
+  { agent: text().notNull(), alias: text().notNull(), externalId: text().notNull() },
+  (table) => [primaryKey({ columns: [table.agent, table.alias] })],
 );
 
 export const sessions = pgTable(
@@ -55,6 +64,14 @@ export const sessions = pgTable(
     parentExternalId: text(),
     /** The time of the newest event that named a channel, subject, label or parent. */
     describedAt: instant(),
+
+    /** A successor starts with its predecessor's. The default is for sessions from before there were others. */
+    sources: jsonb()
+      .$type<Sources>()
+      .notNull()
+      .default({ direct: { history: 0, requests: 0 } }),
+    /** Its latest event came as old history, so nobody is known to be waiting on it. */
+    backfilled: boolean().notNull().default(false),
 
     status: text().$type<SessionStatus>().notNull(),
     statusAt: instant().notNull(),

@@ -38,6 +38,6 @@ export async function reportAction(
     session: presentSession(session, policy, scope.now),
     directive: directive && (await getDirective(scope, directive.id)),
     effects,
-    enforceable: await isEnforceable(scope, session.agent, kind),
+    enforceable: await isEnforceable(scope, session, kind),
   };
 }

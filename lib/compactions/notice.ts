@@ -15,6 +15,8 @@ export async function noticeCompactions(
   for (const { event, before } of steps) {
     if (event.type !== "compaction") continue;
     const standing = passive ? undefined : await standingRequest(tx, session.id);
+    // The approval has to last until the gateway sees the compacted history, and it has a snapshot already.
+    if (standing?.state === "approved" && event.detail?.via && session.sources.direct) continue;
     if (standing?.state === "approved") await coverWithSnapshot(tx, session, standing, before);
     else await takeSnapshot(tx, session, "compaction", before);
     await wakeEarlyRestore(tx, session);

@@ -4,6 +4,7 @@ import { Actor, Id, Instant, listOf, Name, oneOrMore, Reason, Time, WaitSeconds 
 import { Edit, Excision } from "./edits";
 import { LocateOrder } from "./locate";
 import { Message, MessageRole } from "./messages";
+import { Via } from "./sources";
 import { ACTION_KINDS, DIRECTIVE_KINDS } from "./vocabulary";
 
 export { DIRECTIVE_KINDS };
@@ -66,10 +67,15 @@ export const Directive = z.object({
   session: z.string(),
   /** False once that id has moved on to a later session, whose calls a purge or a release must not affect. */
   newest: z.boolean(),
+  /** By the agent's clock, when the session took that id over and gave it up. Null is no bound. */
+  opensAt: Time.nullable(),
+  closesAt: Time.nullable(),
   issuedBy: Actor,
   reason: z.string().nullable(),
   /** A rebuild whose summary a model is still writing. Enforcers are not given it yet. */
   preparing: z.boolean(),
+  /** The only enforcer whose ack is taken. Null leaves it to whichever is first. */
+  reservedFor: z.string().nullable(),
   enforcer: z.string().nullable(),
   /** Why it failed or expired, or what its enforcer wants an operator to know. */
   detail: z.string().nullable(),
@@ -80,6 +86,7 @@ export const Directive = z.object({
   expiresAt: Time,
   /** The history from before a rebuild, an excision or a restore. Restoring it undoes that. */
   snapshotId: Id.nullable(),
+  /** On a `forget`, the rebuild that another enforcer applied, and that the agent's store has not had. */
   rebuild: RebuildOrder.nullable(),
   excise: ExciseOrder.nullable(),
   restore: RestoreOrder.nullable(),
@@ -95,6 +102,8 @@ export const DirectivesQuery = z.object({
   after: z.coerce.number<number>().int().min(0).optional(),
   /** What the dashboard calls the caller. */
   enforcer: Name.max(64).default("http"),
+  /** The `via` of the caller's events, if they have one. It reaches only the sessions that were reported so. */
+  via: Via.optional(),
   /** The kinds that the caller can enforce. */
   can: oneOrMore(DIRECTIVE_KINDS).default([...ACTION_KINDS]),
   /** The `shieldRevision` that the caller has. The wait ends when there is another. */
@@ -189,6 +198,7 @@ export type Controls = z.output<typeof Controls>;
 /** Who can act on an agent's sessions. */
 export const Enforcer = z.object({
   name: z.string(),
+  via: Via.nullable(),
   can: z.array(DirectiveKind),
   connected: z.boolean(),
   lastSeenAt: Time,

@@ -8,12 +8,9 @@ import { LIMITS } from "./limits";
 import { Inspection } from "./locate";
 import { MessageRole } from "./messages";
 import { ProviderReply } from "./provider-errors";
+import { Via } from "./sources";
 
 const ShortText = z.string().max(1000);
-
-/** Who saw an event, where that was not the gateway, the SDK or the agent itself. The best witness comes first. */
-export const Via = z.enum(["plugin", "connector", "file", "webhook", "otlp"]);
-export type Via = z.output<typeof Via>;
 
 // Optional fields take null too, which is what most languages serialise an absent value as.
 const Envelope = z.object({
@@ -27,6 +24,8 @@ const Envelope = z.object({
   /** The agent's own id for the session that started this one. */
   parent: Name.nullish(),
   via: Via.nullish(),
+  /** Another id that the agent has for this session, and that its webhooks use. */
+  alias: Name.nullish(),
 });
 
 const MessageEvent = Envelope.extend({
@@ -119,5 +118,7 @@ export const IngestResult = z.object({
   rejected: z.array(z.object({ index: z.number(), reason: z.string() })),
   /** What is pending for the sessions in this batch. */
   directives: z.array(Directive),
+  /** The sessions in this batch whose channel a connector has named, if there are any. */
+  channels: z.array(z.object({ session: z.string(), channel: z.string() })).optional(),
 });
 export type IngestResult = z.output<typeof IngestResult>;

@@ -6,6 +6,7 @@ import { MessageBrief } from "./messages";
 import { Policy } from "./policies";
 import { StoredError } from "./provider-errors";
 import { Remedy } from "./remedy";
+import { Source } from "./sources";
 import { SESSION_HEALTHS, SESSION_SORTS, SESSION_STATUSES } from "./vocabulary";
 
 export { SESSION_HEALTHS, SESSION_SORTS, SESSION_STATUSES };
@@ -115,6 +116,9 @@ export const SessionDetail = Session.extend({
   suspects: z.object({ count: z.number(), chars: z.number() }),
   remedy: Remedy.nullable(),
   heaviestTools: z.array(MessageBrief),
+  /** Who has reported it, the best witness first. */
+  sources: z.array(Source),
+  /** Those of its agent's enforcers that reach this session. */
   enforcers: z.array(Enforcer),
   /** What can be done now. Each of the others has the reason why not. */
   unavailable: z.partialRecord(ActionKind, z.string()),

@@ -14,6 +14,9 @@ export const SESSION_HEALTHS = ["ok", "heavy", "looping", "poisoned"] as const;
 
 export const SESSION_SORTS = ["startedAt", "lastEventAt", "chars", "tokens", "growth"] as const;
 
+/** Who can report a session, the best witness first. `direct` is the gateway, the SDK or the agent's own HTTP calls. */
+export const SOURCES = ["direct", "plugin", "connector", "file", "webhook", "otlp"] as const;
+
 export const INCIDENT_KINDS = [
   "poisoned",
   "failing",

@@ -3,6 +3,7 @@ import type { Shielded } from "@/lib/contract/edits";
 import type { Outcome } from "@/lib/contract/events";
 import type { Inspection } from "@/lib/contract/locate";
 import type { MessageRole } from "@/lib/contract/messages";
+import type { Via } from "@/lib/contract/sources";
 import { ACTION_FOR, type ErrorClass } from "./errors/classes";
 import { classifyError, isOwnRefusal, refusesHistory } from "./errors/classify";
 import type { Signs } from "./spin/signs";
@@ -37,6 +38,7 @@ export interface Failure {
 }
 
 export interface EventDetail {
+  via?: Via;
   provider?: string;
   model?: string;
   contextWindow?: number;
@@ -77,7 +79,7 @@ export interface Observation extends Position {
 }
 
 /** A request that counts toward weight and health. */
-export function isMainCall(event: Observation): boolean {
+export function isMainCall(event: Pick<Observation, "type" | "detail">): boolean {
   return event.type === "request" && !event.detail?.side;
 }
 
@@ -85,7 +87,7 @@ export function isAccepted(event: Observation): boolean {
   return isMainCall(event) && !event.detail?.failure;
 }
 
-export function blameOf(event: Observation): Blame | null {
+export function blameOf(event: Pick<Observation, "type" | "detail">): Blame | null {
   return isMainCall(event) ? (event.detail?.failure?.blame ?? null) : null;
 }
 

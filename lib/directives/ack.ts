@@ -17,10 +17,14 @@ import { noteArrival, noteFailure } from "./unenforced";
 
 type Consequence = (tx: Tx, session: SessionRecord, directive: DirectiveRecord, at: number) => Promise<void>;
 
-/** The others changed the record when they were ordered. */
+/** The others have done all their work when they are ordered. */
 const CONSEQUENCES: Partial<Record<DirectiveKind, Consequence>> = {
   excise: applyExcision,
   restore: applyRestore,
+  async purge(tx, session, { enforcer }) {
+    // It cannot erase the agent's own copy, and has now taken the directive from whoever could.
+    if (enforcer === "gateway") await orderForgetting(tx, session);
+  },
   async rebuild(tx, session, directive, at) {
     await startSuccessor(tx, session, directive, at);
     if (directive.plan?.cause === "poison") await orderForgetting(tx, session);
@@ -67,9 +71,11 @@ async function ackApplied(
 export async function ackDirective(tx: Tx, caller: Caller, id: string, ack: AckBody): Promise<Directive> {
   const session = await lockSession(tx, (await findDirective(tx, caller, id)).sessionId);
   const directive = await findDirective(tx, caller, id);
-  const { kind, state } = directive;
+  const { kind, state, reservedFor } = directive;
   if (state !== "pending") throw conflict(`This ${DIRECTIVE_NOUNS[kind]} is already ${state}.`);
   if (directive.prepareAt !== null) throw conflict("This rebuild's summary is still being written.");
+  if (reservedFor !== null && reservedFor !== ack.enforcer)
+    throw conflict(`This ${DIRECTIVE_NOUNS[kind]} is reserved for the enforcer ${reservedFor}.`);
 
   const failed = ack.state === "failed";
   if (isRepeat(directive)) await ackRepeat(tx, directive, ack);

@@ -12,6 +12,7 @@ import { DUE } from "./feed";
 import { issuedFor } from "./issued-for";
 import { pendingFor } from "./lifecycle";
 import { loadDirectives } from "./present";
+import { isConnector } from "./reservation";
 
 const HASHED = isNotNull(events.hash);
 const hashed = <Row extends { hash: string | null }>(row: Row): row is Row & { hash: string } =>
@@ -20,6 +21,8 @@ const hashed = <Row extends { hash: string | null }>(row: Row): row is Row & { h
 async function repairOf(scope: Scope, session: SessionRecord): Promise<Controls["repair"]> {
   const [repair] = await pendingFor(scope, session, ["rebuild", "excise"]);
   if (repair?.issuedBy.type !== "policy" || (repair.plan && repair.plan.cause !== "poison")) return null;
+  // A rebuild in the agent's store cannot be tried on a call.
+  if (await isConnector(scope, session, repair.reservedFor)) return null;
   const preparing = repair.prepareAt !== null;
   return {
     directiveId: repair.id,

@@ -11,6 +11,7 @@ import { shieldRevisionOf } from "@/lib/shield/state";
 import { noteEnforcer } from "./enforcers";
 import { PENDING } from "./lifecycle";
 import { loadDirectives, MOST_DIRECTIVES } from "./present";
+import { openToConnector } from "./reservation";
 
 const PREPARED = isNull(directives.prepareAt);
 
@@ -20,7 +21,7 @@ export const DUE = and(PENDING, PREPARED);
 async function look(
   scope: Scope,
   agent: string | undefined,
-  { after, can }: DirectivesQuery,
+  { after, can, via, enforcer }: DirectivesQuery,
 ): Promise<DirectiveFeed> {
   const own = matches(directives.agent, agent);
   // Read first, so that whatever commits during the look has a later revision.
@@ -29,7 +30,8 @@ async function look(
     .from(directives)
     .where(own);
   const wanted = after === undefined ? DUE : and(gt(directives.revision, after), PREPARED);
-  const items = await loadDirectives(scope, and(own, wanted, matches(directives.kind, can)));
+  const open = via === "connector" ? openToConnector(enforcer) : undefined;
+  const items = await loadDirectives(scope, and(own, wanted, open, matches(directives.kind, can)));
 
   const budgets = (await PolicyBook.open(scope)).budgets();
 

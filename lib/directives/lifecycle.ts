@@ -8,6 +8,7 @@ import { only } from "@/lib/runtime/errors";
 import { lock } from "@/lib/runtime/locks";
 import type { Scope, Tx } from "@/lib/runtime/runtime";
 import { DAY } from "@/lib/runtime/time";
+import { reserve } from "./reservation";
 
 const EXPIRES_AFTER = DAY;
 
@@ -51,6 +52,7 @@ export async function issueDirective(
       lineageId: session.lineageId,
       agent: session.agent,
       state: "pending",
+      reservedFor: await reserve(tx, session, order.kind),
       revision: await nextRevision(tx),
       issuedBy: asActor(doer),
       createdAt: tx.now,

@@ -1,4 +1,4 @@
-import { eq, type SQL } from "drizzle-orm";
+import { and, eq, isNotNull, ne, type SQL } from "drizzle-orm";
 import { type DirectiveRecord, directives, sessions } from "@/db/schema";
 import type { Directive, ExciseOrder, RebuildOrder } from "@/lib/contract/directives";
 import { NOTICES } from "@/lib/contract/notices";
@@ -9,6 +9,7 @@ import { only } from "@/lib/runtime/errors";
 import type { Scope } from "@/lib/runtime/runtime";
 import { iso } from "@/lib/runtime/time";
 import { isNewest } from "@/lib/sessions/lineage";
+import { issuedFor } from "./issued-for";
 
 async function rebuildOrder(scope: Scope, directive: DirectiveRecord): Promise<RebuildOrder | null> {
   const { plan, summary, state } = directive;
@@ -21,6 +22,18 @@ async function rebuildOrder(scope: Scope, directive: DirectiveRecord): Promise<R
     summarySource: plan.summarySource,
     keep: kept.map(forAgent),
   };
+}
+
+/** For a connector's `forget`: the rebuild that was applied without it, so that the store still holds the old history. */
+async function rebuildToMirror({ db }: Scope, forget: DirectiveRecord): Promise<DirectiveRecord | undefined> {
+  const { kind, state, reservedFor, lineageId, sessionId } = forget;
+  if (kind !== "forget" || state !== "pending" || reservedFor === null) return undefined;
+  const byAnother = and(isNotNull(directives.appliedAt), ne(directives.enforcer, reservedFor));
+  const [rebuild] = await db
+    .select()
+    .from(directives)
+    .where(and(issuedFor(lineageId, sessionId), eq(directives.kind, "rebuild"), byAnother));
+  return rebuild;
 }
 
 function exciseOrder({ kind, excision, undoneAt }: DirectiveRecord): ExciseOrder | null {
@@ -37,7 +50,12 @@ export async function loadDirectives(
   orderBy: SQL | typeof directives.revision = directives.revision,
 ): Promise<Directive[]> {
   const rows = await scope.db
-    .select({ directive: directives, externalId: sessions.externalId, closesAt: sessions.closesAt })
+    .select({
+      directive: directives,
+      externalId: sessions.externalId,
+      opensAt: sessions.opensAt,
+      closesAt: sessions.closesAt,
+    })
     .from(directives)
     .innerJoin(sessions, eq(sessions.id, directives.sessionId))
     .where(where)
@@ -54,9 +72,12 @@ export async function loadDirectives(
       agent: directive.agent,
       session: session.externalId,
       newest: isNewest(session),
+      opensAt: iso(session.opensAt),
+      closesAt: iso(session.closesAt),
       issuedBy: directive.issuedBy,
       reason: directive.reason,
       preparing: directive.prepareAt !== null,
+      reservedFor: directive.reservedFor,
       enforcer: directive.enforcer,
       detail: directive.detail,
       createdAt: iso(directive.createdAt),
@@ -64,7 +85,7 @@ export async function loadDirectives(
       settledAt: iso(directive.settledAt),
       expiresAt: iso(directive.expiresAt),
       snapshotId: directive.snapshotId,
-      rebuild: await rebuildOrder(scope, directive),
+      rebuild: await rebuildOrder(scope, (await rebuildToMirror(scope, directive)) ?? directive),
       excise: exciseOrder(directive),
       restore: await restoreOrderOf(scope, directive),
       locate: await locateOrderOf(scope, directive),

@@ -6,10 +6,11 @@ import { type Runtime, type Tx, transact } from "@/lib/runtime/runtime";
 import { MINUTE } from "@/lib/runtime/time";
 import { lockSession } from "@/lib/sessions/lineage";
 import { dropRepeat, isRepeat } from "@/lib/watchdog/forget";
-import { isEnforceable } from "./enforcers";
+import { canEnforce, enforcersOf } from "./enforcers";
 import { DUE } from "./feed";
 import { issuedFor } from "./issued-for";
-import { PENDING, pendingFor, settleDirective } from "./lifecycle";
+import { PENDING, pendingFor, reviseDirective, settleDirective } from "./lifecycle";
+import { reserve } from "./reservation";
 
 const OVERDUE_AFTER = 2 * MINUTE;
 const UNANSWERED = and(eq(directives.overdue, false), isNull(directives.enforcer));
@@ -46,7 +47,11 @@ async function chase(tx: Tx, session: SessionRecord, directive: DirectiveRecord)
   if (isRepeat(directive)) return directive.expiresAt <= tx.now ? dropRepeat(tx, directive) : undefined;
   const { kind } = directive;
   const noun = DIRECTIVE_NOUNS[kind];
-  const connected = await isEnforceable(tx, session.agent, kind);
+  const reservedFor = await reserve(tx, session, kind);
+  if (reservedFor !== directive.reservedFor && directive.expiresAt > tx.now)
+    return reviseDirective(tx, directive, { reservedFor });
+  const candidates = (await enforcersOf(tx, session)).filter(({ name }) => name === (reservedFor ?? name));
+  const connected = canEnforce(candidates, kind);
   // With an enforcer standing by, what waits for the user, or for a compaction, is not late.
   const early = directive.restore?.early;
   const excused = connected && (directive.plan?.when === "next_user_turn" || early);

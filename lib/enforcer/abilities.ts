@@ -3,8 +3,8 @@ import { DIRECTIVE_KINDS } from "@/lib/contract/vocabulary";
 import { HOOK_NAMES, type Hooks, type Outcome } from "./hooks";
 import type { Tracker } from "./tracker";
 
-/** The SDK runs inside the agent. The gateway stands in front of it, and sees only the calls that pass. */
-export type Host = "sdk" | "gateway";
+/** The SDK and a plugin run inside the agent. The gateway stands in front of it, and sees only the calls that pass. */
+export type Host = "sdk" | "gateway" | "plugin";
 
 const APPLIED: Outcome = { state: "applied" };
 const failed = (detail: string): Outcome => ({ state: "failed", detail });
@@ -59,7 +59,8 @@ export class Abilities {
   kinds(): DirectiveKind[] {
     const { wraps, checks, hooks } = this;
     const refuses = wraps || checks;
-    const natively = { quarantine: refuses, release: refuses, purge: refuses, locate: wraps, forget: false };
+    const purge = refuses && this.host !== "plugin";
+    const natively = { quarantine: refuses, release: refuses, purge, locate: wraps, forget: false };
     return DIRECTIVE_KINDS.filter((kind) => hooks.has(kind) || (rewrites(kind) ? wraps : natively[kind]));
   }
 

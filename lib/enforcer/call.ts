@@ -168,7 +168,7 @@ export class Call {
     const { tracker, settings } = this;
     if (tracker.channel === null && settings.defaultChannel)
       settings.description.channel ??= settings.defaultChannel;
-    tracker.channel = settings.description.channel ?? tracker.channel;
+    tracker.nameChannel(settings.description.channel);
     if (!settings.side) {
       if (plan.events[0]?.type === "restart") tracker.setAside();
       tracker.commit(plan, settings.description);

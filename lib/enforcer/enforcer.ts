@@ -105,7 +105,8 @@ export class Enforcer {
     const dealt = this.dealtWith.get(directive.id);
     // One that was left to another becomes ours if the session turns up here.
     if (dealt === "acked" || (dealt === "left" && tracker.source === undefined)) return false;
-    const { kind } = directive;
+    const { kind, reservedFor } = directive;
+    if (reservedFor && reservedFor !== this.abilities.host) return false;
     if (kind === "locate" || kind === "forget" || !this.abilities.kinds().includes(kind)) return false;
     if (this.abilities.triesFirst(tracker, directive)) return this.trials.has(directive.id);
     return isDue(tracker, directive) || this.hooks.hasRun(directive);

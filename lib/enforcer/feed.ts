@@ -1,4 +1,5 @@
 import type { Directive, DirectiveFeed, DirectiveKind } from "@/lib/contract/directives";
+import type { Via } from "@/lib/contract/sources";
 import type { Budgets } from "./budgets";
 import type { Link } from "./link";
 import type { Shield } from "./shield";
@@ -20,7 +21,7 @@ export class Feed {
 
   constructor(
     private readonly link: Link,
-    private readonly identity: { agent: string | undefined; enforcer: string },
+    private readonly identity: { agent: string | undefined; enforcer: string; via: Via | undefined },
     private readonly listener: FeedListener,
     private readonly shield: Shield,
     private readonly budgets: Budgets,

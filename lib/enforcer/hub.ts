@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { Directive } from "@/lib/contract/directives";
+import type { IngestResult } from "@/lib/contract/events";
 import { Abilities, type Host } from "./abilities";
 import { Budgets } from "./budgets";
 import { EventBuffer } from "./buffer";
@@ -52,7 +53,7 @@ export class Hub implements Surroundings {
     });
     this.outbox = new Outbox(buffer, this.link, this.problems, {
       beforeBatch: () => this.lookAtBlind(),
-      onDirectives: (directives) => this.dispatch(directives),
+      onStored: (result) => this.takeIn(result),
     });
 
     this.hooks = new Hooks(options, this.problems);
@@ -60,7 +61,8 @@ export class Hub implements Surroundings {
     this.enforcer = new Enforcer(this, this.abilities, this.hooks);
     this.prober = new Prober(this);
     this.shield = new Shield(this.link, this.agent, this.now);
-    this.feed = new Feed(this.link, { agent: this.agent, enforcer: host }, this, this.shield, this.budgets);
+    const identity = { agent: this.agent, enforcer: host, via: host === "plugin" ? host : undefined };
+    this.feed = new Feed(this.link, identity, this, this.shield, this.budgets);
     this.feed.follow(this.abilities.kinds());
   }
 
@@ -100,6 +102,11 @@ export class Hub implements Surroundings {
     this.link.open = false;
     this.feed.stop();
     this.prober.close();
+  }
+
+  private takeIn({ directives, channels = [] }: IngestResult): void {
+    for (const { session, channel } of channels) this.trackers.peek(session)?.pinChannel(channel);
+    this.dispatch(directives);
   }
 
   private dispatch(directives: Directive[]): void {

@@ -1,6 +1,5 @@
 import { ApiError } from "@/lib/contract/client";
-import type { Directive } from "@/lib/contract/directives";
-import type { AgentEventInput } from "@/lib/contract/events";
+import type { AgentEventInput, IngestResult } from "@/lib/contract/events";
 import type { Capacity, EventBuffer, Queued } from "./buffer";
 import { type Link, statusOf } from "./link";
 import { messageOf, type Problems } from "./problems";
@@ -20,7 +19,7 @@ const MOST_HOLDS = 3;
 export interface OutboxHooks {
   /** Runs before each batch is taken, and fails it by throwing. */
   beforeBatch(): Promise<void>;
-  onDirectives(directives: Directive[]): void;
+  onStored(result: IngestResult): void;
 }
 
 /** Sends the buffer's events in order, one batch at a time. */
@@ -118,7 +117,7 @@ export class Outbox {
     for (const queued of batch) this.buffer.remove(queued);
     this.failuresInARow = 0;
     this.problems.recovered();
-    this.hooks.onDirectives(reply.directives);
+    this.hooks.onStored(reply);
   }
 
   /** A proxy in between may allow less than the server does. */

@@ -47,6 +47,7 @@ export class Tracker {
   /** When the newest session under this id began, as far as this process saw. */
   opensAt = 0;
   private expected: { compaction: Circumstances["compaction"]; until: number } | undefined;
+  private channelPinned = false;
   private seen = false;
   private firstLook: Promise<void> | undefined;
   private clock = 0;
@@ -63,6 +64,16 @@ export class Tracker {
 
   set compaction(compaction: Circumstances["compaction"]) {
     this.expected = { compaction, until: performance.now() + APPROVAL_MS };
+  }
+
+  /** For the channel that a connector reports, which no header or default replaces. */
+  pinChannel(channel: string): void {
+    this.channel = channel;
+    this.channelPinned = true;
+  }
+
+  nameChannel(channel: string | null | undefined): void {
+    if (channel && !this.channelPinned) this.channel = channel;
   }
 
   /** Never earlier than the session's previous event, because the server orders by time. */

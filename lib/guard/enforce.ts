@@ -23,7 +23,7 @@ export interface Handling {
 export const LEFT_TO_A_PERSON: Handling = { acted: false, inHand: false, note: "" };
 
 async function acted(tx: Tx, session: SessionRecord, kind: DirectiveKind): Promise<Handling> {
-  const inHand = await isEnforceable(tx, session.agent, kind);
+  const inHand = await isEnforceable(tx, session, kind);
   return {
     acted: true,
     inHand,

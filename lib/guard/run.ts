@@ -53,7 +53,12 @@ export async function runGuard(
     // Late events complete the record of a history that is out of use, and raise nothing.
     if (session.status === "rebuilt" || session.status === "purged") continue;
 
-    const check = { ...advance, policy: policies.for(session.channel), passive };
+    // Old history stays so, whatever makes the guard look at it again, until the agent reports something newer.
+    const check = {
+      ...advance,
+      policy: policies.for(session.channel),
+      passive: passive || session.backfilled,
+    };
     const repair = repairs.get(session.id);
     if (repair?.kind === "rebuild") await reviewRebuild(tx, session, repair, check.policy);
     if (repair?.kind === "excise") await reviewExcision(tx, session, repair, check.policy);

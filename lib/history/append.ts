@@ -8,6 +8,7 @@ import type { Vitals } from "@/lib/diagnose/vitals";
 import type { PolicyBook } from "@/lib/policies/book";
 import type { Tx } from "@/lib/runtime/runtime";
 import { saveSessions } from "@/lib/sessions/save";
+import { noteSource, sortOf } from "@/lib/sources/sources";
 import { refold } from "./refold";
 import { type Folded, writeRollups } from "./rollups";
 
@@ -38,6 +39,8 @@ export interface Addition {
   events: NewEvent[];
   /** Set when stored events from this time on were moved into or out of the session. */
   disturbedAt?: number;
+  /** They are old history. */
+  backfill?: boolean;
 }
 
 /** What an addition did to its session, whose record is now up to date. */
@@ -79,6 +82,14 @@ function foldAgainFrom({ session, disturbedAt }: Addition, fresh: Observation[])
   return late || namesMessages || disturbedAt !== undefined ? Math.min(first, disturbedAt ?? first) : null;
 }
 
+/** For a session whose vitals do not hold these events yet. */
+function noteArrivals({ session, backfill = false }: Addition, fresh: Observation[]): void {
+  for (const event of fresh)
+    if (event.carried === null || event.detail?.via) noteSource(session.sources, event, true);
+  const last = fresh.findLast(sortOf);
+  if (last && last.at >= (session.vitals.lastAt ?? 0)) session.backfilled = backfill;
+}
+
 /**
  * The one way into a session's history: stores events, skipping repeats, and brings the session and its
  * rollups to what they would be had every event arrived in order. The lineages must be locked.
@@ -104,6 +115,7 @@ export async function appendEvents(tx: Tx, additions: Addition[], policies: Poli
       steps: steps.filter(({ event }) => freshSeqs.has(event.seq)),
     });
     folded.push({ sessionId: session.id, steps, rewound: from !== null });
+    noteArrivals(addition, fresh);
     session.vitals = steps.at(-1)?.after ?? start;
     session.heavy = isHeavy(session.vitals, policies.for(session.channel));
   }

@@ -50,17 +50,17 @@ export class Intake {
 
     this.queuedEvents += events.length;
     try {
-      const { accepted, duplicates, directives } = await new Promise<Stored>((resolve, reject) => {
+      const stored = await new Promise<Stored>((resolve, reject) => {
         this.queue.push({ events, backfill, resolve, reject });
         if (this.writers < this.mostWriters) void this.drain();
       });
-      return { accepted, duplicates, rejected, directives };
+      return { ...stored, rejected };
     } finally {
       this.queuedEvents -= events.length;
     }
   }
 
-  private async spendAllowance(count: number, caller: Caller): Promise<void> {
+  async spendAllowance(count: number, caller: Caller): Promise<void> {
     await this.rate.consume(caller.id, count).catch(({ msBeforeNext }: RateLimiterRes) => {
       const limit = figure(this.runtime.config.eventsPerSecond);
       const message = `This key is over its limit of ${limit} events a second. Send this batch again.`;

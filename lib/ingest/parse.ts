@@ -12,7 +12,9 @@ import type { LineageName } from "@/lib/sessions/lineage";
 import { clip, countCodePoints } from "@/lib/text/code-points";
 
 /** A valid event, ready to store. */
-export interface Incoming extends LineageName, Pick<AgentEvent, "channel" | "subject" | "label" | "parent"> {
+export interface Incoming
+  extends LineageName,
+    Pick<AgentEvent, "channel" | "subject" | "label" | "parent" | "alias"> {
   /** The sender's key's, for a session whose events name no channel. */
   defaultChannel: string | null;
   event: NewEvent;
@@ -110,7 +112,9 @@ function parseEvent(raw: unknown, caller: Caller): Incoming | string {
   if (error) return describeIssues(error);
 
   try {
-    const { session, channel, subject, label, parent } = event;
+    const { session, channel, subject, label, parent, alias, via } = event;
+    const particulars = particularsOf(event);
+    if (via) particulars.detail = { ...particulars.detail, via };
     return {
       agent: agentFor(caller, event.agent),
       externalId: session,
@@ -118,8 +122,9 @@ function parseEvent(raw: unknown, caller: Caller): Incoming | string {
       subject,
       label,
       parent,
+      alias,
       defaultChannel: caller.channel,
-      event: newEvent(event, particularsOf(event)),
+      event: newEvent(event, particulars),
     };
   } catch (problem) {
     if (problem instanceof Refusal) return problem.message;

@@ -7,6 +7,8 @@ import { DEFAULT_CHANNEL } from "@/lib/policies/names";
 import type { Tx } from "@/lib/runtime/runtime";
 import { closeOut } from "@/lib/sessions/close-out";
 import { firstSession, isNewest, type Lineage, nextSession } from "@/lib/sessions/lineage";
+import type { Reconciled } from "@/lib/sources/reconcile";
+import { noteSource } from "@/lib/sources/sources";
 import type { Incoming } from "./parse";
 
 export function openingChannel({
@@ -17,6 +19,18 @@ export function openingChannel({
   return channel ?? (parent ? "subagent" : (defaultChannel ?? DEFAULT_CHANNEL));
 }
 
+/** A connector reads the channel from the agent's own record, where the others have a header or a default. */
+function nameChannel(session: SessionRecord, channel: string, byConnector: boolean, newest: boolean): void {
+  const { sources, channelNamed } = session;
+  const prevails = sources.connector?.pinsChannel
+    ? byConnector && newest
+    : byConnector || newest || !channelNamed;
+  if (!prevails) return;
+  session.channel = channel;
+  session.channelNamed = true;
+  if (byConnector) sources.connector = { ...sources.connector, pinsChannel: true };
+}
+
 /** The newest event to name a channel, subject, label or parent has the last word. An older one only fills gaps. */
 function describe({ session, events }: Addition, { channel, subject, label, parent, event }: Incoming): void {
   if ((channel ?? subject ?? label ?? parent) == null) return;
@@ -24,10 +38,7 @@ function describe({ session, events }: Addition, { channel, subject, label, pare
   const choose = (given: string | null | undefined, held: string | null): string | null =>
     newest ? (given ?? held) : (held ?? given ?? null);
 
-  if (channel && (newest || !session.channelNamed)) {
-    session.channel = channel;
-    session.channelNamed = true;
-  }
+  if (channel) nameChannel(session, channel, event.detail?.via === "connector", newest);
   if (session.subject !== null && differs(subject, session.subject)) {
     const changedAt = Math.max(event.at, session.describedAt ?? 0);
     // What was said in that very instant could be either subject's.
@@ -75,10 +86,21 @@ async function restart(tx: Tx, previous: Addition, at: number): Promise<Addition
 }
 
 /** Gives each event to the session that held the lineage's id at the event's time. */
-export async function routeEvents(tx: Tx, lineage: Lineage, arriving: Incoming[]): Promise<Addition[]> {
+export async function routeEvents(
+  tx: Tx,
+  lineage: Lineage,
+  arriving: Incoming[],
+  reconciled: Reconciled | null,
+): Promise<Addition[]> {
   const repeats = await findRepeats(tx, lineage, arriving);
   const additions: Addition[] = lineage.sessions.map((session) => ({ session, events: [] }));
   const touched = new Set<Addition>();
+  for (const addition of additions) {
+    const superseded = reconciled?.superseded.get(addition.session.id);
+    if (!superseded) continue;
+    addition.disturbedAt = superseded.reduce((min, { at }) => Math.min(min, at), Number.POSITIVE_INFINITY);
+    touched.add(addition);
+  }
 
   for (const incoming of arriving.toSorted((a, b) => a.event.at - b.event.at)) {
     const { event } = incoming;
@@ -88,6 +110,11 @@ export async function routeEvents(tx: Tx, lineage: Lineage, arriving: Incoming[]
       additions.push(addition);
     }
     touched.add(addition);
+    if (reconciled?.redundant.has(event)) {
+      noteSource(addition.session.sources, event, false);
+      describe(addition, incoming);
+      continue;
+    }
 
     const hasPast =
       addition.events.length > 0 || (addition.session.vitals.firstAt ?? Number.POSITIVE_INFINITY) <= event.at;

@@ -9,8 +9,12 @@ import { type Addition, appendEvents } from "@/lib/history/append";
 import { dropPurgedText, dropText } from "@/lib/history/purged-texts";
 import { PolicyBook } from "@/lib/policies/book";
 import type { Tx } from "@/lib/runtime/runtime";
-import { type Lineage, lineageKey, lockLineages } from "@/lib/sessions/lineage";
+import { isNewest, type Lineage, lineageKey, lockLineages } from "@/lib/sessions/lineage";
 import { Screening } from "@/lib/shield/screening";
+import { noteAliases } from "@/lib/sources/aliases";
+import type { Sighting } from "@/lib/sources/coverage";
+import { reconcile } from "@/lib/sources/reconcile";
+import { withoutRetold } from "@/lib/sources/retold";
 import type { Incoming } from "./parse";
 import { routeEvents } from "./route";
 
@@ -47,11 +51,23 @@ export async function storeBatches(tx: Tx, batches: Incoming[][], backfill: bool
   const lineages = await lockLineages(tx, arriving, earliest);
   const policies = await PolicyBook.open(tx);
 
+  await noteAliases(tx, arriving);
   const screening = await Screening.open(tx, arriving);
 
   const additions: Addition[] = [];
+  const told = new Map<string, Sighting[] | undefined>();
   for (const [key, lineage] of lineages) {
-    for (const addition of await routeEvents(tx, lineage, [...(groups.get(key)?.values() ?? [])])) {
+    const own = [...(groups.get(key)?.values() ?? [])];
+    const reconciled = await reconcile(
+      tx,
+      lineage,
+      own.map(({ event }) => event),
+    );
+    for (const addition of await routeEvents(tx, lineage, own, reconciled)) {
+      const { id, backfilled } = addition.session;
+      // Nobody was told of old history.
+      if (reconciled && !backfilled) told.set(id, reconciled.superseded.get(id));
+      addition.backfill = backfill;
       await screening.scan(addition);
       await withholdText(tx, lineage, addition, policies);
       // What was purged may have been stored with the notice in it.
@@ -61,7 +77,8 @@ export async function storeBatches(tx: Tx, batches: Incoming[][], backfill: bool
   }
   const advances = await appendEvents(tx, additions, policies);
   await screening.conclude(advances, backfill);
-  const mayHavePending = await runGuard(tx, advances, policies, backfill);
+  const news = advances.map((advance) => withoutRetold(advance, told.get(advance.session.id)));
+  const mayHavePending = await runGuard(tx, news, policies, backfill);
   const lineageIds = [...lineages.values()].map(({ id }) => id);
   const pending = mayHavePending
     ? await loadDirectives(tx, and(isAnyOf(directives.lineageId, lineageIds), DUE))
@@ -73,13 +90,20 @@ export async function storeBatches(tx: Tx, batches: Incoming[][], backfill: bool
       return steps.map(({ event }) => group?.get(event.id));
     }),
   );
+  const pinned = advances.flatMap(({ session }) =>
+    session.sources.connector?.pinsChannel && isNewest(session) ? session : [],
+  );
   return batches.map((batch) => {
     const fresh = batch.filter((incoming) => accepted.has(incoming)).length;
-    const own = new Set(pending.length > 0 ? batch.map(lineageKey) : []);
+    const own = new Set(pending.length + pinned.length > 0 ? batch.map(lineageKey) : []);
+    const channels = pinned
+      .filter((session) => own.has(lineageKey(session)))
+      .map(({ externalId, channel }) => ({ session: externalId, channel }));
     return {
       accepted: fresh,
       duplicates: batch.length - fresh,
       directives: pending.filter(({ agent, session }) => own.has(lineageKey({ agent, externalId: session }))),
+      channels: channels.length > 0 ? channels : undefined,
     };
   });
 }

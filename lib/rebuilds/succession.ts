@@ -18,6 +18,7 @@ export function copyOf(
   at: number,
 ): NewEvent {
   const detail = {
+    via: carried === "kept" ? message.detail?.via : undefined,
     originalSeq: originalSeqOf(message),
     originalId: agentsIdOf(message),
     media: carried === "kept" ? message.detail?.media : undefined,

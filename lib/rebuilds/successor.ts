@@ -1,6 +1,7 @@
 import type { DirectiveRecord, SessionRecord, StoredPlan } from "@/db/schema";
 import { isSuspect } from "@/lib/diagnose/health";
 import { reviseDirective } from "@/lib/directives/lifecycle";
+import { isConnector } from "@/lib/directives/reservation";
 import { type NewEvent, newEvent } from "@/lib/history/append";
 import type { StoredMessage } from "@/lib/history/messages";
 import type { Tx } from "@/lib/runtime/runtime";
@@ -39,6 +40,11 @@ export function openingOf(
   };
 }
 
+/** The agent sends it from its own store, in a form that no enforcer has seen yet. With no hash there is no overlay. */
+function asStored(message: NewEvent): NewEvent {
+  return { ...message, hash: null, detail: { ...message.detail, via: "connector" } };
+}
+
 /** Applies a rebuild: from `at` on, by the agent's clock, the session's id names its successor. */
 export async function startSuccessor(
   tx: Tx,
@@ -52,7 +58,7 @@ export async function startSuccessor(
     if (plan.cause === "poison") await reviseDirective(tx, directive, { plan });
 
     const copy = (message: StoredMessage): NewEvent => copyOf(message, "kept", directive, at);
-    return [
+    const opening = [
       ...history.filter(({ role }) => role === "system").map(copy),
       newEvent(
         { id: summaryHash, type: "message", at },
@@ -66,5 +72,6 @@ export async function startSuccessor(
       ),
       ...kept.map(copy),
     ];
+    return (await isConnector(tx, session, directive.enforcer)) ? opening.map(asStored) : opening;
   });
 }

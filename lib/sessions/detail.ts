@@ -6,7 +6,7 @@ import type { SessionRef } from "@/lib/contract/common";
 import type { Directive } from "@/lib/contract/directives";
 import type { Session, SessionDetail } from "@/lib/contract/sessions";
 import { isPoisoned } from "@/lib/diagnose/health";
-import { listEnforcers } from "@/lib/directives/enforcers";
+import { enforcersOf } from "@/lib/directives/enforcers";
 import { loadDirectives } from "@/lib/directives/present";
 import { proposeRemedy } from "@/lib/excisions/remedy";
 import { inHistoryOf, loadBriefs, tallyMessages } from "@/lib/history/messages";
@@ -15,6 +15,7 @@ import { culpritsOf } from "@/lib/locate/read";
 import { PolicyBook } from "@/lib/policies/book";
 import type { Scope } from "@/lib/runtime/runtime";
 import { iso } from "@/lib/runtime/time";
+import { listSources } from "@/lib/sources/sources";
 import { diagnose } from "./diagnosis";
 import { loadLastError } from "./last-error";
 import { findNewest, findSession } from "./lineage";
@@ -89,7 +90,8 @@ export async function getSessionDetail(scope: Scope, id: string): Promise<Sessio
     suspects: await tallySuspects(scope, record),
     remedy: unavailable.excise ? null : await proposeRemedy(scope, record),
     heaviestTools: await loadBriefs(scope, tools, { orderBy: [desc(events.chars)], limit: HEAVIEST_TOOLS }),
-    enforcers: await listEnforcers(scope, agent),
+    sources: listSources(record.sources),
+    enforcers: await enforcersOf(scope, record),
     unavailable,
     directives: issued,
     snapshots: await listSnapshots(scope, id),

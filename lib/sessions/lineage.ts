@@ -132,6 +132,8 @@ export function firstSession(
     label: null,
     parentExternalId: null,
     describedAt: null,
+    sources: {},
+    backfilled: false,
     status: "active",
     statusAt: now,
     restored: false,
@@ -161,6 +163,7 @@ export function nextSession(previous: SessionRecord, at: number, now: number): S
     generation,
     firstGeneration: generation,
     opensAt: at,
+    sources: structuredClone(previous.sources),
     subject: previous.subject,
     parentExternalId: previous.parentExternalId,
   };

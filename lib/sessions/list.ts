@@ -4,7 +4,7 @@ import { keyset } from "@/db/keyset";
 import { sessions, weightPoints } from "@/db/schema";
 import type { List } from "@/lib/contract/common";
 import type { SessionRow, SessionsQuery } from "@/lib/contract/sessions";
-import { canEnforce, enforcersByAgent } from "@/lib/directives/enforcers";
+import { canEnforce, enforcersByAgent, reaching } from "@/lib/directives/enforcers";
 import { PolicyBook } from "@/lib/policies/book";
 import { spellingsOf } from "@/lib/policies/names";
 import type { Scope } from "@/lib/runtime/runtime";
@@ -55,7 +55,7 @@ export async function listSessions(
     ({ session, sparkline }) => ({
       ...presentSession(session, policies.for(session.channel), scope.now),
       sparkline,
-      enforceable: canEnforce(enforcers.get(session.agent) ?? []),
+      enforceable: canEnforce(reaching(enforcers.get(session.agent) ?? [], session)),
     }),
   );
 }

@@ -30,7 +30,7 @@ function derive(session: SessionRecord): void {
   session.replyKey = session.externalId.startsWith(UNNAMED_PREFIX) ? vitals.replyKey : null;
   session.acceptedAt = vitals.accepted?.at ?? null;
   // Someone whose session broke and then ended has still had no answer.
-  const over = !isNewest(session) || (vitals.ended && vitals.streak === null);
+  const over = !isNewest(session) || session.backfilled || (vitals.ended && vitals.streak === null);
   session.waitingSince = over ? null : waitingSince(vitals.turn);
 }
 

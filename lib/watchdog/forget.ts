@@ -6,6 +6,7 @@ import type { AckBody } from "@/lib/contract/directives";
 import { listEnforcers } from "@/lib/directives/enforcers";
 import { issuedFor } from "@/lib/directives/issued-for";
 import { issueDirective, reviseDirective } from "@/lib/directives/lifecycle";
+import { reserve } from "@/lib/directives/reservation";
 import type { Scope, Tx } from "@/lib/runtime/runtime";
 import { DAY } from "@/lib/runtime/time";
 
@@ -64,11 +65,10 @@ export async function orderForgetting(tx: Tx, session: SessionRecord): Promise<b
   }
   // One that is still pending is announced again, in case its ack was lost.
   const waiting = earlier.state === "pending";
-  await reviseDirective(
-    tx,
-    earlier,
-    waiting ? {} : { state: "pending", detail: null, settledAt: null, expiresAt: tx.now + DAY },
-  );
+  await reviseDirective(tx, earlier, {
+    reservedFor: await reserve(tx, session, "forget"),
+    ...(waiting ? {} : { state: "pending", detail: null, settledAt: null, expiresAt: tx.now + DAY }),
+  });
   return !waiting;
 }
 
