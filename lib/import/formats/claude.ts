@@ -6,6 +6,8 @@ import type { ReaderOptions, SessionFormat, SessionReader } from "./format";
 import { Transcript } from "./transcript";
 
 const SESSION_FILE = /^([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\.jsonl/;
+/** Side calls, whose files repeat the whole conversation with nothing to mark it as a copy. */
+const REPLAYING_AGENT = /^a(?:compact|side_question|prompt_suggestion)-/;
 const SPOKEN = /^(?:user|assistant)$/;
 
 interface Conversation {
@@ -35,6 +37,7 @@ class ClaudeLog implements SessionReader {
   read(record: unknown): AgentEventInput[] {
     const line = needObject(record, "the line");
     this.session ??= stringOf(line.sessionId) || undefined;
+    if (REPLAYING_AGENT.test(stringOf(line.agentId))) return [];
     if (SPOKEN.test(stringOf(line.type))) needText(line.uuid, "uuid");
     if (typeof line.uuid !== "string") {
       this.note(line);

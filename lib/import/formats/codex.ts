@@ -1,17 +1,13 @@
 import { optionalItem } from "@/lib/protocols/items";
 import { countOf, isObject, type Json, objectOf, stringOf } from "@/lib/protocols/json";
 import { CodexCalls } from "./codex-calls";
+import { CodexCopies } from "./codex-copies";
 import { CodexHistory, codexItems } from "./codex-history";
 import { needObject, needText, timeOf } from "./fields";
 import type { SessionFormat } from "./format";
 import { Transcript } from "./transcript";
 
-/** Copied lines are written at once. A longer pause than this is a model or a person. */
-const COPYING_PAUSE_MS = 1000;
 const WITH_PAYLOAD = /^(?:session_meta|response_item|compacted|turn_context|token_usage_record|event_msg)$/;
-
-/** Such ids sort by the time when they were made. */
-const isTimeOrdered = (id: unknown): id is string => /^[\da-f]{8}-[\da-f]{4}-7/.test(stringOf(id));
 
 /** Until September 2025 a log was a bare header, then bare items. */
 function isBareHeader(line: Json): boolean {
@@ -30,10 +26,9 @@ function unwrap(line: Json, isBare: boolean): [type: unknown, payload: Json] {
 class CodexLog {
   readonly calls: CodexCalls;
   private readonly history: CodexHistory;
-  private thread: string | undefined;
+  private isOpen = false;
   private isBare = false;
-  private firstOwnOrdinal: number | undefined;
-  private inParentTurn = false;
+  private copies: CodexCopies | undefined;
   private time = 0;
   private readonly seenAtTime = new Map<string, number>();
 
@@ -46,7 +41,7 @@ class CodexLog {
     this.isBare ||= isBareHeader(line);
     const [type, payload] = unwrap(line, this.isBare);
     const time = timeOf(line.timestamp) ?? this.time;
-    if (this.transcript.copying) this.transcript.copying = this.isStillCopy(line, payload, time);
+    this.transcript.copying = this.copies?.includes(line, payload, time, time - this.time) ?? false;
     this.transcript.advanceTo(line.timestamp);
     const kind = stringOf(type === "event_msg" ? payload.type : type);
     const key = this.keyFor(kind, time);
@@ -65,32 +60,17 @@ class CodexLog {
     return `${this.time}:${kind}:${count}`;
   }
 
-  /** A fork or a subagent may open with its parent's lines, stamped with the time of copying. */
-  private isStillCopy({ ordinal }: Json, { turn_id: turn }: Json, time: number): boolean {
-    if (this.firstOwnOrdinal !== undefined && typeof ordinal === "number")
-      return ordinal < this.firstOwnOrdinal;
-    if (isTimeOrdered(turn) && isTimeOrdered(this.thread)) {
-      this.inParentTurn = turn < this.thread;
-      return this.inParentTurn;
-    }
-    return this.inParentTurn || time - this.time < COPYING_PAUSE_MS;
-  }
-
   private open(meta: Json): void {
-    const id = needText(meta.id, "payload.id");
-    if (this.thread !== undefined) {
-      this.transcript.copying ||= id !== this.thread;
-      return;
-    }
+    // A later one is the parent's, copied, or this thread's again.
+    if (this.isOpen) return;
     const spawn = objectOf(objectOf(objectOf(meta.source).subagent).thread_spawn);
     const parent = meta.parent_thread_id ?? spawn.parent_thread_id ?? meta.forked_from_id;
-    this.transcript.name(id, { parent, cwd: meta.cwd });
+    this.transcript.name(needText(meta.id, "payload.id"), { parent, cwd: meta.cwd });
     this.transcript.entitle(meta.agent_nickname ?? spawn.agent_nickname);
-    this.thread = id;
-    this.firstOwnOrdinal = countOf(meta.subagent_history_start_ordinal);
+    this.isOpen = true;
     // With a `history_base`, a fork points to its parent's log and copies nothing.
     if (meta.history_base) this.calls.inheritTotal();
-    else this.transcript.copying = Boolean(meta.forked_from_id) || this.firstOwnOrdinal !== undefined;
+    else if (parent) this.copies = new CodexCopies(meta);
     this.calls.describe({ provider: meta.model_provider });
     this.transcript.declare("prompt", optionalItem("system", objectOf(meta.base_instructions).text));
   }

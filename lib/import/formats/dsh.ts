@@ -1,7 +1,6 @@
 import type { Usage } from "@/lib/contract/events";
-import { digest } from "@/lib/protocols/hash";
 import { definitionsItem, type Item, optionalItem } from "@/lib/protocols/items";
-import { countOf, type Json, objectOf, objectsOf, stringOf } from "@/lib/protocols/json";
+import { type Json, objectOf, objectsOf, stringOf } from "@/lib/protocols/json";
 import { itemsIn, resultItem } from "./blocks";
 import { needContent, needObject, needText, replyIn, usageBeyondCache, windowOf } from "./fields";
 import type { SessionFormat } from "./format";
@@ -18,6 +17,7 @@ const SPEAKERS = new Map<unknown, "system" | "user" | "assistant">([
   ["system/message", "system"],
   ["developer/message", "system"],
   ["user/message", "user"],
+  ["steering/message", "user"],
   ["assistant/message", "assistant"],
   ["tool/result", "user"],
 ]);
@@ -40,6 +40,7 @@ function isCheckpoint(message: Json): boolean {
 /** An upgrade of the format renumbers `seq`, so events are named by message ids, turns and steps. */
 class DshLog {
   private readonly surface: Node[] = [];
+  private readonly uses = new Map<string, number>();
   private header: Json = {};
   private pastSeed = false;
   private route: Call = {};
@@ -137,11 +138,13 @@ class DshLog {
 
   private hear(event: Json, speaker: "system" | "user" | "assistant"): void {
     const data = needObject(event.data, "data");
-    const message = event.type === "user/message" ? data : needObject(data.message, "data.message");
+    // Before its first release, dsh logged every message as it still does the user's.
+    const isFlat = event.type === "user/message" || (!("message" in data) && "content" in data);
+    const message = isFlat ? data : needObject(data.message, "data.message");
     const content = needContent(message.content, "content");
-    const items =
-      message.role === "tool" ? [resultItem(content, message.toolCallId)] : itemsIn(speaker, content);
-    const key = stringOf(message.id) || `seq${countOf(event.seq)}`;
+    const callId = message.toolCallId ?? message.callId;
+    const items = callId ? [resultItem(content, callId)] : itemsIn(speaker, content);
+    const key = this.keyFor(stringOf(message.id));
     const { op, start, end, startSeq = start, endSeq = end } = objectOf(event.surfaceOp);
     const node = { seq: event.seq, key, said: [] };
     if (op === "replace") {
@@ -150,6 +153,13 @@ class DshLog {
     }
     if (speaker === "assistant") this.countAnswer(data, objectOf(message.source));
     this.surface.push({ ...node, said: this.transcript.say(key, items) });
+  }
+
+  /** A pruned result keeps the id of the whole one. */
+  private keyFor(messageId: string): string {
+    const uses = this.uses.get(messageId) ?? 0;
+    this.uses.set(messageId, uses + 1);
+    return `${messageId}~${uses}`;
   }
 
   private countAnswer(data: Json, { provider = this.route.provider, model = this.route.model }: Json): void {
@@ -173,8 +183,6 @@ class DshLog {
   private replace([from, count]: [number, number], node: Node, items: Item[], summary: boolean): void {
     const gone = this.surface.splice(from, count, node);
     const said = gone.flatMap((each) => each.said);
-    // A pruned result keeps the id of the whole one.
-    node.key += `~${digest(gone[0]?.key ?? "").slice(0, 6)}`;
     this.transcript.remove(node.key, summary || count > 1 ? "compaction" : "eviction", said);
     const named = items.map((item) => (item.role === "tool" ? { ...item, tool: said[0]?.tool } : item));
     node.said = this.transcript.say(node.key, named, { summary });
