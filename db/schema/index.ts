@@ -4,6 +4,7 @@ export * from "./control";
 export * from "./history";
 export * from "./locate";
 export * from "./on-call";
+export * from "./otlp";
 export * from "./sessions";
 export * from "./shield";
 export * from "./tallies";

@@ -9,7 +9,9 @@ import {
   type SessionRecord,
   sessions,
   snapshots,
+  waitingTexts,
 } from "@/db/schema";
+import { WAITING_COPIES } from "@/lib/otlp/purged";
 import type { Tx } from "@/lib/runtime/runtime";
 import { CARRIED_FROM, SUMMARY_ERASED } from "./purge-copies";
 
@@ -35,6 +37,7 @@ const PLACES: Place[] = [
     columns: [events.text, events.args, events.evidence],
   },
   { table: events, rows: CARRIED_FROM, columns: [events.text, events.args] },
+  { table: waitingTexts, rows: WAITING_COPIES, columns: [] },
   { table: snapshots, rows: eq(snapshots.sessionId, sessions.id), columns: [] },
   {
     table: compactions,

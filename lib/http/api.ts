@@ -7,7 +7,7 @@ import { describeIssues } from "@/lib/contract/problems";
 import { invalid, Refusal } from "@/lib/runtime/errors";
 import { reading, type Tx, transact } from "@/lib/runtime/runtime";
 import { authorise } from "./authorise";
-import { Bodies, isNdjson, parseJson, parseNdjson } from "./body";
+import { type Bodies, isNdjson, parseJson, parseNdjson } from "./body";
 import type { HttpContext, HttpEnv, Services } from "./call";
 import { HANDLERS } from "./handlers";
 
@@ -26,10 +26,9 @@ function givenQuery(http: HttpContext): Record<string, string> {
 }
 
 /** Every endpoint in the table, each in the same order: authorise, validate, call, reply. */
-export function createApi(services: Services): Hono<HttpEnv> {
+export function createApi(services: Services, bodies: Bodies): Hono<HttpEnv> {
   const { runtime } = services;
   const api = new Hono<HttpEnv>();
-  const bodies = new Bodies();
   const write = <Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> => transact(runtime, work);
 
   for (const [route, endpoint] of Object.entries<Endpoint>(ENDPOINTS)) {

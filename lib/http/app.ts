@@ -5,9 +5,11 @@ import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { CLIENT_ADDRESS_HEADER, SIGN_IN_PATHS } from "@/lib/access/sign-in";
 import { LIMITS } from "@/lib/contract/limits";
+import { createOtlp } from "@/lib/otlp/routes";
 import { Refusal } from "@/lib/runtime/errors";
 import { createApi } from "./api";
 import { authenticate } from "./authorise";
+import { Bodies } from "./body";
 import type { HttpContext, HttpEnv, Services } from "./call";
 import { errorReply } from "./error-reply";
 import { describeApi } from "./openapi";
@@ -49,7 +51,9 @@ export function createApp(
     return next();
   });
 
-  app.route("/api/v1", createApi(services));
+  const bodies = new Bodies();
+  app.route("/api/v1", createApi(services, bodies));
+  app.route("/v1", createOtlp(services, bodies));
   app.get("/api/health", async (http) => {
     await runtime.db.execute(sql`select 1`);
     return http.json({ status: "ok" });

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import type { IncomingMessage } from "node:http";
 import type { Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
@@ -6,7 +7,7 @@ import { UNREADABLE_LINE } from "@/lib/ingest/parse";
 import { invalid, Refusal } from "@/lib/runtime/errors";
 
 const MIB = 1024 * 1024;
-const UTF8 = new TextDecoder("utf-8", { fatal: true });
+const UTF8 = new TextDecoder();
 
 function decompressed(request: IncomingMessage): Readable {
   const encoding = request.headers["content-encoding"]?.toLowerCase() ?? "identity";
@@ -22,18 +23,29 @@ function decompressed(request: IncomingMessage): Readable {
 export class Bodies {
   private held = 0;
 
-  /** The body counts against the shared limit until `use` has finished with it. */
-  async read<Result>(
+  read<Result>(
     request: IncomingMessage,
     maxBytes: number,
     use: (text: string) => Promise<Result>,
+  ): Promise<Result> {
+    return this.readBytes(request, maxBytes, (bytes) => {
+      if (!isUtf8(bytes)) throw invalid("The body could not be read: it is not valid UTF-8.");
+      return use(UTF8.decode(bytes));
+    });
+  }
+
+  /** The body counts against the shared limit until `use` has finished with it. */
+  async readBytes<Result>(
+    request: IncomingMessage,
+    maxBytes: number,
+    use: (bytes: Buffer) => Promise<Result>,
   ): Promise<Result> {
     const tooLarge = (): Refusal =>
       new Refusal("too_large", `The body is over this endpoint's limit of ${maxBytes / MIB} MiB.`);
     if (Number(request.headers["content-length"]) > maxBytes) throw tooLarge();
 
     let size = 0;
-    const collect = async (): Promise<string> => {
+    const collect = async (): Promise<Buffer> => {
       const chunks: Buffer[] = [];
       // Leaving the loop early must not close the socket, or the refusal could not be sent.
       for await (const chunk of decompressed(request).iterator({ destroyOnReturn: false })) {
@@ -50,14 +62,14 @@ export class Bodies {
         }
         chunks.push(chunk);
       }
-      return UTF8.decode(Buffer.concat(chunks));
+      return Buffer.concat(chunks);
     };
 
     try {
-      const text = await collect().catch((error: Error) => {
+      const bytes = await collect().catch((error: Error) => {
         throw error instanceof Refusal ? error : invalid(`The body could not be read: ${error.message}`);
       });
-      return await use(text);
+      return await use(bytes);
     } finally {
       this.held -= size;
     }

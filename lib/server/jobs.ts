@@ -4,6 +4,7 @@ import { keepTallies } from "@/lib/compare/tally";
 import { chaseDirectives } from "@/lib/directives/unenforced";
 import { resolveOutages } from "@/lib/incidents/outages";
 import { abandonSearches } from "@/lib/locate/abandon";
+import { sweepTraces } from "@/lib/otlp/sweep";
 import { prepareRebuilds } from "@/lib/rebuilds/prepare";
 import { transact } from "@/lib/runtime/runtime";
 import type { Job } from "@/lib/runtime/scheduler";
@@ -18,5 +19,6 @@ export const JOBS: Job[] = [
   { name: "abandon searches", everyMs: 5 * SECOND, run: abandonSearches },
   { name: "resolve outages", everyMs: 15 * SECOND, run: (runtime) => transact(runtime, resolveOutages) },
   { name: "tally sessions", everyMs: 15 * SECOND, run: keepTallies },
+  { name: "sweep traces", everyMs: 15 * SECOND, run: sweepTraces },
   { name: "watchdog", everyMs: MINUTE, run: runWatchdog },
 ];

@@ -1,0 +1,90 @@
+import { and, isNotNull, isNull } from "drizzle-orm";
+import { isAnyOf } from "@/db/bulk";
+import { events } from "@/db/schema";
+import type { Caller } from "@/lib/access/caller";
+import { MESSAGE } from "@/lib/history/messages";
+import { type Incoming, parseEvents } from "@/lib/ingest/parse";
+import { storeBatches } from "@/lib/ingest/store";
+import type { Tx } from "@/lib/runtime/runtime";
+import { type Lineage, type LineageName, lineageKey, lockLineages } from "@/lib/sessions/lineage";
+import { eventIdOf, follow, type Past } from "./follow";
+import type { PlacedStep } from "./step";
+
+const nameOf = ({ agent, naming }: PlacedStep): LineageName => ({ agent, externalId: naming.session });
+
+async function loadPasts(tx: Tx, lineages: Lineage[]): Promise<Map<string, Past>> {
+  const newest = lineages.flatMap(({ sessions }) => sessions.at(-1) ?? []);
+  const bySession = new Map<string, Past>();
+  const byLineage = new Map<string, Past>();
+  for (const { id, lineageId, status } of newest) {
+    const past = { history: [], latestAt: 0, stopped: status === "purged" || status === "quarantined" };
+    bySession.set(id, past);
+    byLineage.set(lineageId, past);
+  }
+  if (newest.length === 0) return byLineage;
+
+  const { id, at, hash, role, tool, callId } = MESSAGE;
+  const messages = await tx.db
+    .select({ sessionId: events.sessionId, id, at, hash, role, tool, callId })
+    .from(events)
+    .where(and(isAnyOf(events.sessionId, bySession.keys()), isNotNull(events.hash), isNull(events.removedBy)))
+    .orderBy(events.at, events.seq);
+  for (const { sessionId, id, at, hash, role, tool, callId } of messages) {
+    const past = bySession.get(sessionId);
+    if (!past || !hash) continue;
+    past.history.push({
+      id,
+      hash,
+      role,
+      carried: false,
+      tool: tool ?? undefined,
+      callId: callId ?? undefined,
+    });
+    past.latestAt = at;
+  }
+  return byLineage;
+}
+
+/** A trace is forgotten in the end, and a resend can come even after that. */
+async function findRecorded(tx: Tx, lineages: Lineage[], steps: PlacedStep[]): Promise<Set<string>> {
+  const ids = lineages.flatMap(({ id, sessions }) => (sessions.length > 0 ? id : []));
+  if (ids.length === 0) return new Set();
+  const rows = await tx.db
+    .select({ lineageId: events.lineageId, id: events.id })
+    .from(events)
+    .where(and(isAnyOf(events.lineageId, ids), isAnyOf(events.id, steps.map(eventIdOf))));
+  return new Set(rows.map(({ lineageId, id }) => lineageId + id));
+}
+
+/** The sender was authorised for this agent when the span arrived, and its key may be gone by now. */
+function senderOf({ agent, defaultChannel }: PlacedStep): Caller {
+  return { type: "key", id: agent, name: agent, email: null, role: "agent", agent, channel: defaultChannel };
+}
+
+function eventsOf(past: Past, step: PlacedStep): Incoming[] {
+  const drafts = follow(past, step).map((draft) => ({ ...draft, ...step.naming, via: "otlp" }));
+  const { valid } = parseEvents(drafts, senderOf(step));
+  const failure = step.work.kind === "call" && step.work.error?.failure;
+  for (const { event } of valid) if (failure && event.detail?.failure) event.detail.failure = failure;
+  return valid;
+}
+
+/** Compares each step with its session's history, under the session's lock, and gives ingest what is new. */
+export async function recordSteps(tx: Tx, steps: PlacedStep[]): Promise<void> {
+  if (steps.length === 0) return;
+  const locked = await lockLineages(tx, steps.map(nameOf), tx.now);
+  const lineages = [...locked.values()];
+  const pasts = await loadPasts(tx, lineages);
+  const recorded = await findRecorded(tx, lineages, steps);
+
+  const arriving = steps
+    .toSorted((a, b) => a.startAt - b.startAt || a.endAt - b.endAt)
+    .flatMap((step) => {
+      const lineageId = locked.get(lineageKey(nameOf(step)))?.id ?? "";
+      if (recorded.has(lineageId + eventIdOf(step))) return [];
+      const past = pasts.get(lineageId) ?? { history: [], latestAt: 0, stopped: false };
+      pasts.set(lineageId, past);
+      return eventsOf(past, step);
+    });
+  if (arriving.length > 0) await storeBatches(tx, [arriving], false);
+}
