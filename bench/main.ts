@@ -3,6 +3,7 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { benchGateway } from "./gateway";
 import type { Options } from "./harness";
+import { benchImport } from "./import";
 import { benchIngest } from "./ingest";
 import { benchLocate } from "./locate";
 import { benchSdk } from "./sdk";
@@ -14,6 +15,7 @@ const BENCHMARKS: Record<string, (options: Options) => Promise<void>> = {
   gateway: benchGateway,
   shield: benchShield,
   locate: benchLocate,
+  import: benchImport,
 };
 const NAMES = Object.keys(BENCHMARKS);
 

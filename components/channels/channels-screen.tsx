@@ -7,7 +7,7 @@ import { QueryView } from "@/components/data/query-view";
 import { TimeRangePicker } from "@/components/data/time-range-picker";
 import { useApiQuery } from "@/components/data/use-api";
 import { useCan } from "@/components/data/use-me";
-import { useTimeRange } from "@/components/data/use-time-range";
+import { useTrafficRange } from "@/components/data/use-traffic-range";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
@@ -29,8 +29,8 @@ const noTraffic = (
 );
 
 export function ChannelsScreen(): ReactNode {
-  const time = useTimeRange();
-  const channels = useApiQuery("GET /channels", {}, { range: time.range });
+  const time = useTrafficRange();
+  const channels = useApiQuery("GET /channels", {}, { range: time.range, enabled: time.isKnown });
   const policies = useApiQuery("GET /policies");
   const [open, setOpen] = useQueryState("policy");
   const [naming, setNaming] = useState(false);

@@ -4,6 +4,7 @@ import { Button } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-header";
 import type { CreatedKey } from "@/lib/contract/access";
 import { AlertStep } from "./alert-step";
+import { ImportPanel } from "./import-panel";
 import { KeyStep } from "./key-step";
 import { RepairStep } from "./repair-step";
 import { ReportStep } from "./report-step";
@@ -20,7 +21,7 @@ export function ConnectFlow({ title, onLeave }: ConnectFlowProps): ReactNode {
     <div className="flex max-w-4xl flex-col gap-6">
       <PageHeader
         title={title}
-        description="From a key to a test alert, in four steps."
+        description="Chart the sessions that you already have, or go from a key to a test alert in four steps."
         actions={
           onLeave && (
             <Button onClick={onLeave}>
@@ -30,6 +31,7 @@ export function ConnectFlow({ title, onLeave }: ConnectFlowProps): ReactNode {
           )
         }
       />
+      <ImportPanel agentKey={key?.key ?? null} />
       <ol aria-label="Steps">
         <KeyStep created={key} onCreated={setKey} />
         <ReportStep created={key} />

@@ -4,6 +4,7 @@ import { CodeBlock } from "@/components/ui/code-block";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { Tabs } from "@/components/ui/tabs";
+import { Connectors } from "./connectors";
 import { GatewayRecipes } from "./gateway-recipes";
 import { HttpEnforcer } from "./http-enforcer";
 import {
@@ -11,12 +12,15 @@ import {
   curlSnippet,
   installSnippet,
   openaiSnippet,
+  otlpSnippet,
   type SdkClient,
   type SnippetValues,
 } from "./snippets";
 
 const WAYS = [
   { value: "gateway", label: "Gateway" },
+  { value: "connector", label: "Connectors" },
+  { value: "otlp", label: "OpenTelemetry" },
   { value: "curl", label: "curl" },
   { value: "openai", label: "SDK for OpenAI" },
   { value: "anthropic", label: "SDK for Anthropic" },
@@ -64,6 +68,16 @@ export function SnippetTabs({ values }: { values: SnippetValues }): ReactNode {
     <Tabs label="Ways to connect" options={WAYS} value={way} onChange={setWay}>
       {way === "gateway" ? (
         <GatewayRecipes agentKey={values.key} />
+      ) : way === "connector" ? (
+        <Connectors values={values} />
+      ) : way === "otlp" ? (
+        <>
+          <p className="text-muted">
+            For an agent that already traces its model calls, in the GenAI, OpenInference or Vercel AI
+            conventions. Its sessions are charted and diagnosed, but no action reaches it this way.
+          </p>
+          <CodeBlock label="The agent's environment" code={otlpSnippet(values)} />
+        </>
       ) : way === "curl" ? (
         <>
           <p className="text-muted">The quickest check. It records a session of two messages.</p>

@@ -5,6 +5,8 @@ export interface SnippetValues {
   channel: string;
 }
 
+export type ServerValues = Pick<SnippetValues, "url" | "key">;
+
 export type SdkClient = "openai" | "anthropic";
 
 const PACKAGES: Record<SdkClient, string> = { openai: "openai", anthropic: "@anthropic-ai/sdk" };
@@ -53,6 +55,17 @@ export function pollSnippet(values: SnippetValues): string {
 
 export function ackSnippet(values: SnippetValues): string {
   return curl(values, `${address(values, "/directives/")}"\${DIRECTIVE_ID:?}"/ack`, `'{"state": "applied"}'`);
+}
+
+/** Tells the `sessionward` command where the server is. */
+export function environmentSnippet({ url, key }: ServerValues): string {
+  return `export SESSIONWARD_URL=${shellWord(url)}${key ? `\nexport SESSIONWARD_KEY=${shellWord(key)}` : ""}`;
+}
+
+export function otlpSnippet({ url, key }: SnippetValues): string {
+  return `export OTEL_EXPORTER_OTLP_TRACES_ENDPOINT=${shellWord(`${url}/v1/traces`)}
+export OTEL_EXPORTER_OTLP_TRACES_PROTOCOL=http/protobuf
+export OTEL_EXPORTER_OTLP_TRACES_HEADERS="Authorization=Bearer%20${key ?? "$SESSIONWARD_KEY"}"`;
 }
 
 /** npm would take a bare name for a package in the registry, and `a/b` for a repository on GitHub. */

@@ -1,5 +1,5 @@
 import { parseAsIsoDateTime, parseAsStringLiteral, useQueryStates } from "nuqs";
-import { PRESETS, type Preset, type TimeRange } from "./time-range";
+import { PRESETS, type TimeRange } from "./time-range";
 
 const PARAMETERS = {
   range: parseAsStringLiteral([...PRESETS, "all"]),
@@ -15,7 +15,7 @@ export interface TimeRangeState {
 }
 
 /** Kept in the URL, as `?range=6h` or `?from=…&to=…`. */
-export function useTimeRange(initial: Preset | "all" = "24h"): TimeRangeState {
+export function useTimeRange(initial: TimeRange = "24h"): TimeRangeState {
   const [{ range, from, to }, setParameters] = useQueryStates(PARAMETERS);
   const offersAll = initial === "all";
   const preset = range === null || (range === "all" && !offersAll) ? initial : range;

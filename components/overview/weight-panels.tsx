@@ -3,7 +3,7 @@ import { ChannelsChart } from "@/components/channels/channels-chart";
 import { QueryView } from "@/components/data/query-view";
 import { TimeRangePicker } from "@/components/data/time-range-picker";
 import { useApiQuery } from "@/components/data/use-api";
-import { useTimeRange } from "@/components/data/use-time-range";
+import { useTrafficRange } from "@/components/data/use-traffic-range";
 import { SessionTable } from "@/components/sessions/session-table";
 import { ButtonLink } from "@/components/ui/button";
 import { Panel } from "@/components/ui/panel";
@@ -11,8 +11,8 @@ import { Skeleton } from "@/components/ui/skeleton";
 import type { SessionRow } from "@/lib/contract/sessions";
 
 export function WeightPanel(): ReactNode {
-  const time = useTimeRange();
-  const channels = useApiQuery("GET /channels", {}, { range: time.range });
+  const time = useTrafficRange();
+  const channels = useApiQuery("GET /channels", {}, { range: time.range, enabled: time.isKnown });
   return (
     <Panel
       title="Weight per channel"

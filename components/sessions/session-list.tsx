@@ -6,6 +6,7 @@ import { QueryView } from "@/components/data/query-view";
 import { useApiList } from "@/components/data/use-api";
 import { useCan } from "@/components/data/use-me";
 import type { TimeRangeState } from "@/components/data/use-time-range";
+import { ChooseFiles } from "@/components/import/choose-files";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { LoadMore } from "@/components/ui/load-more";
@@ -25,12 +26,15 @@ function NoSessions({ filters, setFilters, q, time }: SessionListProps): ReactNo
       <EmptyState
         title="No sessions yet"
         action={
-          <ButtonLink href="/connect" variant="primary">
-            Connect an agent
-          </ButtonLink>
+          <>
+            <ButtonLink href="/connect" variant="primary">
+              Connect an agent
+            </ButtonLink>
+            <ChooseFiles>Import session files</ChooseFiles>
+          </>
         }
       >
-        A session appears here with its first event.
+        A session appears here with its first event, or when its log is imported.
       </EmptyState>
     );
   }

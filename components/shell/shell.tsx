@@ -6,6 +6,7 @@ import { QueryView } from "@/components/data/query-view";
 import { useApiQuery } from "@/components/data/use-api";
 import { useLiveUpdates } from "@/components/data/use-live-updates";
 import { MeContext } from "@/components/data/use-me";
+import { ImportProvider } from "@/components/import/import-provider";
 import { Skeleton } from "@/components/ui/skeleton";
 import { BottomBar } from "./bottom-bar";
 import { ConnectionIndicator, OutageBanner } from "./connection";
@@ -56,7 +57,9 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
         className="mx-auto flex max-w-360 flex-col gap-4 px-4 pt-4 pb-[calc(var(--bottom-bar)+2rem)] outline-none lg:px-8 lg:pt-6"
       >
         {me ? (
-          <MeContext value={me}>{children}</MeContext>
+          <MeContext value={me}>
+            <ImportProvider>{children}</ImportProvider>
+          </MeContext>
         ) : (
           <QueryView query={identity} loading={placeholder}>
             {() => null}

@@ -7,6 +7,7 @@ import { listenOnLoopback } from "@/lib/demo/loopback";
 import { PROVIDER_KEY } from "@/test/chat-app";
 import { gatewayForFile } from "@/test/gateway";
 import { eventually } from "@/test/sdk-agent";
+import { zstdFrame } from "@/test/zstd";
 
 const MIB = 1024 * 1024;
 const REPLY = {
@@ -181,13 +182,6 @@ describe("bodies", () => {
       expect(received.at(-1).body).toEqual(Buffer.from(body));
     },
   );
-
-  /** One frame of one raw block (RFC 8878), since Node 20 cannot write zstd. */
-  const zstdFrame = (text) => {
-    const header = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0x20, text.length, 0, 0, 0]);
-    header.writeUIntLE((text.length << 3) | 1, 6, 3);
-    return Buffer.concat([header, Buffer.from(text)]);
-  };
 
   test.each([
     ["gzip", gzipSync],

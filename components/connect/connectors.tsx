@@ -1,0 +1,71 @@
+import { parseAsStringLiteral, useQueryState } from "nuqs";
+import type { ReactNode } from "react";
+import { CodeBlock } from "@/components/ui/code-block";
+import { Segmented } from "@/components/ui/segmented";
+import { type HookedProgram, hookSettings } from "@/lib/hooks/programs";
+import { CommandBlock, CommandNote } from "./command-block";
+import { environmentSnippet, type SnippetValues } from "./snippets";
+
+const AGENTS = [
+  { value: "hermes", label: "Hermes" },
+  { value: "pi", label: "pi" },
+  { value: "dsh", label: "dsh" },
+  { value: "codex", label: "Codex" },
+  { value: "claude-code", label: "Claude Code" },
+] as const;
+const AGENT = parseAsStringLiteral(AGENTS.map(({ value }) => value)).withDefault("hermes");
+
+const HOOK_FILES: Record<HookedProgram, string> = {
+  codex: "~/.codex/hooks.json",
+  "claude-code": "~/.claude/settings.json",
+};
+
+function Hermes({ values }: { values: SnippetValues }): ReactNode {
+  return (
+    <>
+      <p className="text-muted">
+        Runs beside Hermes, as the same user. It follows Hermes's own store, and rebuilds and purges there.
+      </p>
+      <CommandBlock values={values} words="connect hermes" />
+    </>
+  );
+}
+
+function Hook({ program, values }: { program: HookedProgram; values: SnippetValues }): ReactNode {
+  return (
+    <>
+      <p className="text-muted">
+        A hook that asks before each compaction. Add it to the file
+        {program === "codex" && ", and trust it in /hooks"}. To chart the sessions too, use the gateway or
+        import their logs.
+      </p>
+      <CodeBlock label={HOOK_FILES[program]} code={JSON.stringify(hookSettings(program), null, 2)} />
+      <CodeBlock label="The agent's environment" code={environmentSnippet(values)} />
+      <CommandNote values={values} />
+    </>
+  );
+}
+
+export function Connectors({ values }: { values: SnippetValues }): ReactNode {
+  const [agent, setAgent] = useQueryState("connector", AGENT);
+  return (
+    <>
+      <div className="flex">
+        <Segmented label="Program" options={AGENTS} value={agent} onChange={setAgent} />
+      </div>
+      {agent === "hermes" ? (
+        <Hermes values={values} />
+      ) : agent === "pi" || agent === "dsh" ? (
+        <>
+          <p className="text-muted">
+            Installs a plugin that reports each session, honours quarantine, and asks before anything is
+            pruned or compacted.
+          </p>
+          <CommandBlock values={values} words={`connect ${agent}`} />
+        </>
+      ) : (
+        <Hook program={agent} values={values} />
+      )}
+    </>
+  );
+}
