@@ -117,7 +117,7 @@ export class ClaudeThread {
       };
     }
     if (usage) this.reply.call.usage = usage;
-    if (stop_reason) this.settle({ final: false });
+    if (stop_reason) this.settle({ final: true });
   }
 
   private fail(key: string, { error }: Call): void {

@@ -1,7 +1,7 @@
 import type { AgentEventInput } from "@/lib/contract/events";
 import { type Json, objectOf, stringOf } from "@/lib/protocols/json";
 import { ClaudeThread } from "./claude-thread";
-import { lastPartOf, needObject, needText, timeOf } from "./fields";
+import { checkTime, lastPartOf, needObject, needText, timeOf } from "./fields";
 import type { ReaderOptions, SessionFormat, SessionReader } from "./format";
 import { Transcript } from "./transcript";
 
@@ -38,7 +38,10 @@ class ClaudeLog implements SessionReader {
     const line = needObject(record, "the line");
     this.session ??= stringOf(line.sessionId) || undefined;
     if (REPLAYING_AGENT.test(stringOf(line.agentId))) return [];
-    if (SPOKEN.test(stringOf(line.type))) needText(line.uuid, "uuid");
+    if (SPOKEN.test(stringOf(line.type))) {
+      needText(line.uuid, "uuid");
+      checkTime(line.timestamp);
+    }
     if (typeof line.uuid !== "string") {
       this.note(line);
       return [];

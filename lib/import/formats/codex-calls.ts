@@ -28,8 +28,9 @@ export class CodexCalls {
   private replyAt: number | undefined;
   private toolsRan = false;
   private total: string | undefined;
-  /** The next change of the running total is a call that has been counted, or is a parent's. */
-  private counted = false;
+  /** The usage in the latest record of a call, which the running total then repeats. */
+  private recorded: string | undefined;
+  private totalIsParents = false;
   private failed = false;
   /** A call with no reply so far. If a compaction comes next, it asked for the summary. */
   private unexplained: { key: string; call: Call } | undefined;
@@ -64,15 +65,13 @@ export class CodexCalls {
   }
 
   inheritTotal(): void {
-    this.counted = true;
+    this.totalIsParents = true;
   }
 
-  readRecord(key: string, { usage, model }: Json): void {
-    this.count(key, {
-      model: model ?? this.route.model,
-      usage: codexUsage(needObject(usage, "payload.usage")),
-    });
-    this.counted = true;
+  readRecord(key: string, payload: Json): void {
+    const usage = codexUsage(needObject(payload.usage, "payload.usage"));
+    this.count(key, { model: payload.model ?? this.route.model, usage });
+    this.recorded = canonicalJson(usage);
   }
 
   /** It is repeated whenever rate limits change, and after a compaction it holds an estimate. */
@@ -84,8 +83,9 @@ export class CodexCalls {
     const total = canonicalJson(info.total_token_usage ?? usage);
     if (!usage || total === this.total) return;
     this.total = total;
-    if (!this.counted || this.replyAt !== undefined) this.count(key, { usage });
-    this.counted = false;
+    const isRepeat =
+      canonicalJson(usage) === this.recorded || (this.totalIsParents && this.replyAt === undefined);
+    if (!isRepeat) this.count(key, { usage });
   }
 
   /** Some versions log a failure when it happens, and again at the end of the turn. */
@@ -96,9 +96,9 @@ export class CodexCalls {
     this.failed = true;
   }
 
-  /** A reply that never got its usage still shows that the provider accepted the call. */
+  /** From a provider that reports no usage, a reply still shows that the call was accepted. */
   endTurn(key: string): void {
-    if (this.replyAt !== undefined) this.count(key, {});
+    if (this.replyAt !== undefined && !this.total && !this.recorded) this.count(key, {});
     this.settle();
   }
 
@@ -112,6 +112,7 @@ export class CodexCalls {
     const call = { ...this.route, ...own, at: this.replyAt ?? this.transcript.reserve() };
     if (this.replyAt !== undefined) this.transcript.call(key, call);
     else if (!this.transcript.copying) this.unexplained = { key, call };
+    this.totalIsParents = false;
     this.begin();
   }
 }

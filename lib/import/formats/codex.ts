@@ -3,7 +3,7 @@ import { countOf, isObject, type Json, objectOf, stringOf } from "@/lib/protocol
 import { CodexCalls } from "./codex-calls";
 import { CodexCopies } from "./codex-copies";
 import { CodexHistory, codexItems } from "./codex-history";
-import { needObject, needText, timeOf } from "./fields";
+import { checkTime, needObject, needText, timeOf } from "./fields";
 import type { SessionFormat } from "./format";
 import { Transcript } from "./transcript";
 
@@ -40,6 +40,7 @@ class CodexLog {
   follow(line: Json): void {
     this.isBare ||= isBareHeader(line);
     const [type, payload] = unwrap(line, this.isBare);
+    if (type === "response_item") checkTime(line.timestamp);
     const time = timeOf(line.timestamp) ?? this.time;
     this.transcript.copying = this.copies?.includes(line, payload, time, time - this.time) ?? false;
     this.transcript.advanceTo(line.timestamp);

@@ -2,7 +2,7 @@ import type { Usage } from "@/lib/contract/events";
 import { definitionsItem, type Item, optionalItem } from "@/lib/protocols/items";
 import { type Json, objectOf, objectsOf, stringOf } from "@/lib/protocols/json";
 import { itemsIn, resultItem } from "./blocks";
-import { needContent, needObject, needText, replyIn, usageBeyondCache, windowOf } from "./fields";
+import { checkTime, needContent, needObject, needText, replyIn, usageBeyondCache, windowOf } from "./fields";
 import type { SessionFormat } from "./format";
 import { type Call, type Said, Transcript } from "./transcript";
 
@@ -137,6 +137,7 @@ class DshLog {
   }
 
   private hear(event: Json, speaker: "system" | "user" | "assistant"): void {
+    checkTime(event.time);
     const data = needObject(event.data, "data");
     // Before its first release, dsh logged every message as it still does the user's.
     const isFlat = event.type === "user/message" || (!("message" in data) && "content" in data);

@@ -63,13 +63,16 @@ export function windowOf(value: unknown): number | undefined {
   return tokens && tokens <= LARGEST_COUNT ? tokens : undefined;
 }
 
-/** In epoch milliseconds. Undefined if the record has none. */
+/** In epoch milliseconds. Undefined if it is not a time that an event may have. */
 export function timeOf(value: unknown): number | undefined {
-  if (value == null) return undefined;
   const time = typeof value === "string" ? Date.parse(value) : value;
-  if (typeof time !== "number" || !(time >= EARLIEST && time < LATEST))
+  return typeof time === "number" && time >= EARLIEST && time < LATEST ? Math.round(time) : undefined;
+}
+
+/** A record with no time at all takes that of the one before it. */
+export function checkTime(value: unknown): void {
+  if (value != null && timeOf(value) === undefined)
     throw malformed("its time", "a date from 2000 to 2099", value);
-  return Math.round(time);
 }
 
 /** The text itself, unless it is too long or too odd to be a name. */

@@ -16,10 +16,12 @@ export function branchItems(summary: string): Item[] {
   return optionalItem("user", summary && `${lead}\n\n<summary>\n${summary}</summary>`);
 }
 
-function shellItems({ command, output, excludeFromContext }: Json): Item[] {
+function shellItems({ command, output, cancelled, exitCode, excludeFromContext }: Json): Item[] {
   if (excludeFromContext) return [];
   const printed = output ? `\`\`\`\n${stringOf(output)}\n\`\`\`` : "(no output)";
-  return optionalItem("user", `Ran \`${stringOf(command)}\`\n${printed}`);
+  const failed = exitCode ? `\n\nCommand exited with code ${exitCode}` : "";
+  const ending = cancelled ? "\n\n(command cancelled)" : failed;
+  return optionalItem("user", `Ran \`${stringOf(command)}\`\n${printed}${ending}`);
 }
 
 export function systemItems({ content, sections, toolsAdded }: Json): Item[] {

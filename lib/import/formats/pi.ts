@@ -1,11 +1,13 @@
 import { type Item, isSystem } from "@/lib/protocols/items";
 import { countOf, type Json, objectOf, stringOf } from "@/lib/protocols/json";
 import { itemsIn, resultItem } from "./blocks";
-import { lastPartOf, needContent, needObject, needText, replyIn, timeOf } from "./fields";
+import { checkTime, lastPartOf, needContent, needObject, needText, replyIn, timeOf } from "./fields";
 import type { SessionFormat } from "./format";
 import { branchItems, compactionItems, isCutShort, piItems, piUsage, systemItems } from "./pi-messages";
 import { type Call, type Said, Transcript } from "./transcript";
 import { Tree } from "./tree";
+
+const CHANGES_HISTORY = /^(?:message|custom_message|compaction|branch_summary|context_edit)$/;
 
 /** A session's file is named `<time>_<id>.jsonl`. */
 function sessionAt(path: unknown): string {
@@ -38,8 +40,12 @@ class PiLog {
     this.transcript.advanceTo(entry.timestamp);
     this.transcript.copying = (timeOf(entry.timestamp) ?? this.forkedAt) < this.forkedAt;
     // An unknown parent was on a line that could not be read.
-    if (parent || entry.parentId === null) this.tree.returnTo(parent, key);
-    this.tree.grow(key);
+    const from = parent || entry.parentId === null ? parent : this.tree.end;
+    if (CHANGES_HISTORY.test(stringOf(entry.type))) {
+      checkTime(entry.timestamp);
+      this.tree.returnTo(from, key);
+    }
+    this.tree.growFrom(from, key);
     this.apply(entry, key);
   }
 

@@ -21,6 +21,10 @@ export class Tree {
     return [...this.history];
   }
 
+  get end(): Step | undefined {
+    return this.leaf;
+  }
+
   stepAt(key: unknown): Step | undefined {
     return typeof key === "string" ? this.steps.get(key) : undefined;
   }
@@ -35,8 +39,14 @@ export class Tree {
 
   /** Starts a step at the end of the current branch. */
   grow(key: string): void {
-    this.leaf = { key, parent: this.leaf, depth: (this.leaf?.depth ?? 0) + 1, added: [], removed: [] };
-    this.steps.set(key, this.leaf);
+    this.growFrom(this.leaf, key);
+  }
+
+  /** A step that starts elsewhere leaves the current branch as it is. */
+  growFrom(parent: Step | undefined, key: string): void {
+    const step = { key, parent, depth: (parent?.depth ?? 0) + 1, added: [], removed: [] };
+    this.steps.set(key, step);
+    if (parent === this.leaf) this.leaf = step;
   }
 
   add(messages: Said[]): void {
