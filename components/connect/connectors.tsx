@@ -4,7 +4,7 @@ import { CodeBlock } from "@/components/ui/code-block";
 import { Segmented } from "@/components/ui/segmented";
 import { type HookedProgram, hookSettings } from "@/lib/hooks/programs";
 import { CommandBlock, CommandNote } from "./command-block";
-import { environmentSnippet, type SnippetValues } from "./snippets";
+import { environmentSnippet, type SnippetValues, webhookSnippet } from "./snippets";
 
 const AGENTS = [
   { value: "hermes", label: "Hermes" },
@@ -20,6 +20,12 @@ const HOOK_FILES: Record<HookedProgram, string> = {
   "claude-code": "~/.claude/settings.json",
 };
 
+const WEBHOOK_SETTINGS = `hooks:
+  outbound:
+    - url: <url>
+      secret_env: SESSIONWARD_WEBHOOK_SECRET
+      events: <events>`;
+
 function Hermes({ values }: { values: SnippetValues }): ReactNode {
   return (
     <>
@@ -27,6 +33,16 @@ function Hermes({ values }: { values: SnippetValues }): ReactNode {
         Runs beside Hermes, as the same user. It follows Hermes's own store, and rebuilds and purges there.
       </p>
       <CommandBlock values={values} words="connect hermes" />
+      <details>
+        <summary className="w-fit cursor-pointer text-muted">
+          Or use Hermes's webhooks: nothing to install, and nothing enforced
+        </summary>
+        <div className="mt-3 flex flex-col gap-3">
+          <CodeBlock label="Ask for the address, the secret and the events" code={webhookSnippet(values)} />
+          <CodeBlock label="~/.hermes/.env" code="SESSIONWARD_WEBHOOK_SECRET=<secret>" />
+          <CodeBlock label="~/.hermes/config.yaml" code={WEBHOOK_SETTINGS} />
+        </div>
+      </details>
     </>
   );
 }

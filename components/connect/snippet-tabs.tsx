@@ -73,8 +73,9 @@ export function SnippetTabs({ values }: { values: SnippetValues }): ReactNode {
       ) : way === "otlp" ? (
         <>
           <p className="text-muted">
-            For an agent that already traces its model calls, in the GenAI, OpenInference or Vercel AI
-            conventions. Its sessions are charted and diagnosed, but no action reaches it this way.
+            For an agent that traces its model calls. Put the conversation's id in the span attribute{" "}
+            <code className="font-mono text-xs">session.id</code>. Sessionward then watches and alerts, but no
+            action reaches the agent this way.
           </p>
           <CodeBlock label="The agent's environment" code={otlpSnippet(values)} />
         </>

@@ -65,7 +65,13 @@ export function environmentSnippet({ url, key }: ServerValues): string {
 export function otlpSnippet({ url, key }: SnippetValues): string {
   return `export OTEL_EXPORTER_OTLP_TRACES_ENDPOINT=${shellWord(`${url}/v1/traces`)}
 export OTEL_EXPORTER_OTLP_TRACES_PROTOCOL=http/protobuf
-export OTEL_EXPORTER_OTLP_TRACES_HEADERS="Authorization=Bearer%20${key ?? "$SESSIONWARD_KEY"}"`;
+export OTEL_EXPORTER_OTLP_TRACES_HEADERS="Authorization=Bearer%20${key ?? "$SESSIONWARD_KEY"}"
+export OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT=10000`;
+}
+
+/** Answers with the address, secret and events for Hermes's outbound webhooks. */
+export function webhookSnippet(values: SnippetValues): string {
+  return curl(values, shellWord(`${values.url}/api/webhooks/hermes`));
 }
 
 /** npm would take a bare name for a package in the registry, and `a/b` for a repository on GitHub. */

@@ -1,7 +1,7 @@
 import { concat, NO_BYTES } from "./bytes";
 import { DAMAGE, isZstd, MAGIC_BYTES, ZstdStream } from "./zstd";
 
-export const LONGEST_LINE_MIB = 32;
+const LONGEST_LINE_MIB = 32;
 const LONGEST_LINE = LONGEST_LINE_MIB * 1024 * 1024;
 const NEWLINE = 0x0a;
 // It also drops a byte-order mark.
