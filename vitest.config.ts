@@ -9,7 +9,7 @@ export default defineConfig({
         ...shared,
         test: {
           name: "unit",
-          include: ["{lib,db,components,scripts}/**/*.test.ts"],
+          include: ["{lib,db,components,integrations,scripts}/**/*.test.ts"],
           exclude: ["**/*.integration.test.ts"],
         },
       },
@@ -17,7 +17,7 @@ export default defineConfig({
         ...shared,
         test: {
           name: "integration",
-          include: ["{lib,db}/**/*.integration.test.ts"],
+          include: ["{lib,db,integrations}/**/*.integration.test.ts"],
           testTimeout: 60_000,
           hookTimeout: 120_000,
           // These run real processes on a shared machine. A test that needed its retry is marked in the output.

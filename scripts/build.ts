@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { rm } from "node:fs/promises";
 import { build } from "esbuild";
+import { buildPlugins } from "./plugins";
 
 const NODE = { bundle: true, platform: "node", target: "node20.19", format: "esm", sourcemap: true } as const;
 
@@ -25,5 +26,6 @@ await build({
 // One file that imports no package, so that an agent loads nothing of the server's.
 await build({ ...NODE, entryPoints: { sdk: "lib/sdk/index.ts" }, outdir: "dist" });
 run("tsc -p tsconfig.sdk.json && tsc-alias -p tsconfig.sdk.json");
+await buildPlugins("dist/plugins");
 
 run("next build");

@@ -26,6 +26,27 @@ program
   .option("--agent <name>", "the agent that they belong to (default: the key's, else the format's name)")
   .action(async (paths, options) => (await import("./import")).importCommand(paths, options));
 
+const connect = program.command("connect").description("connect an agent that runs on this machine");
+
+for (const name of ["pi", "dsh"] as const) {
+  connect
+    .command(name)
+    .description(`install the plugin in ${name}, with SESSIONWARD_URL and SESSIONWARD_KEY`)
+    .option("--home <dir>", `${name}'s own folder (default: where it would look)`)
+    .action(async (options) => (await import("./connect-plugin")).connectPluginCommand(name, options));
+}
+
+program
+  .command("hook")
+  .description("answer a hook of Codex or Claude Code")
+  .command("pre-compact")
+  .description("ask for approval before a compaction, and stop it without one")
+  .option(
+    "--wait <seconds>",
+    "how long to wait for a decision; keep it under the hook's timeout (default: 570)",
+  )
+  .action(async (options) => (await import("./hook")).preCompactCommand(options));
+
 await program.parseAsync().catch((error: Error) => {
   console.error(`sessionward: ${error.message}`);
   process.exit(1);

@@ -73,6 +73,12 @@ function covers(standing: CompactionRecord, facts: Facts, judged: Judgement["sta
   return judged === "pending";
 }
 
+/** Whether it is approved, and the agent has made no ordinary call since: the summary call is then its next step. */
+function isUnderWay({ state, decidedAt }: CompactionRecord, { vitals }: SessionRecord): boolean {
+  const calls = [vitals.accepted, vitals.streak?.telling];
+  return state === "approved" && calls.every((call) => !call || call.at <= (decidedAt ?? 0));
+}
+
 export async function requestCompaction(
   tx: Tx,
   caller: Caller,
@@ -89,7 +95,10 @@ export async function requestCompaction(
 
   await expireIfDue(tx, session.id);
   const standing = await standingRequest(tx, session.id);
-  if (standing && covers(standing, facts, state)) {
+  if (
+    standing &&
+    ((request.summaryCall && isUnderWay(standing, session)) || covers(standing, facts, state))
+  ) {
     await reviseCompaction(tx, standing, { asks: standing.asks + 1 });
     if (standing.state === "approved") await coverWithSnapshot(tx, session, standing);
     return getCompaction(tx, caller, standing.id);

@@ -23,6 +23,8 @@ export const CompactionRequest = z.object({
   contextWindow: Count.min(1).nullish(),
   /** If refused, the client would drop its history with no summary. Such a request always passes. */
   unstoppable: z.boolean().nullish(),
+  /** It is the call that writes the summary. An approval that the agent got just before it covers it. */
+  summaryCall: z.boolean().nullish(),
   /** The messages that it would replace, if the agent knows. */
   messageIds: z.array(Name).max(100_000).nullish(),
 });

@@ -24,6 +24,7 @@ export async function holdCompaction(
     session: tracker.id,
     channel: tracker.channel,
     trigger: tracker.refused && trigger !== "manual" ? "error" : trigger,
+    summaryCall: true,
     unstoppable: compactionRefusal === null,
   } as const;
   const { approved } = await askToCompact(hub, () => request, waiting.signal);

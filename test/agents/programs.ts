@@ -55,7 +55,7 @@ export async function piStillHolds(terminal: Terminal, text: string): Promise<bo
 }
 
 export interface DshSetup {
-  /** Where model calls go: the provider, or the gateway. The key is read from `DEEPSEEK_API_KEY`. */
+  /** Where model calls go: the provider or the gateway, ending in `/v1`. The key is read from `DEEPSEEK_API_KEY`. */
   baseUrl: string;
   /** Its own DeepSeek adapter, or the one for custom providers, which takes an empty 400 for an overflow. */
   adapter?: "native" | "custom";

@@ -1,0 +1,51 @@
+import { writeSync } from "node:fs";
+import { text } from "node:stream/consumers";
+import { messageOf } from "@/lib/enforcer/problems";
+import { whyNot } from "@/lib/hooks/asking";
+import { parseInput, programOf } from "@/lib/hooks/input";
+import { objectionTo } from "@/lib/hooks/pre-compact";
+import { HOOK_LIMIT_SECONDS, type HookedProgram, type HookReply, PROGRAMS } from "@/lib/hooks/programs";
+import { connectToServer } from "./server";
+
+/** Leaves time to start and to answer, on a busy machine. */
+const DEFAULT_WAIT_SECONDS = HOOK_LIMIT_SECONDS - 30;
+const LONGEST_WAIT_SECONDS = 3600;
+
+function leave({ code, stdout, stderr }: HookReply): never {
+  if (stdout) writeSync(1, `${stdout}\n`);
+  if (stderr) writeSync(2, `${stderr}\n`);
+  process.exit(code);
+}
+
+/** Both programs compact when a hook fails, so every way out of this one but an approval is their veto. */
+export async function preCompactCommand({
+  wait = `${DEFAULT_WAIT_SECONDS}`,
+}: {
+  wait?: string;
+}): Promise<void> {
+  // Until the input tells. Under Codex, this program's exit code sets off the fallback in the hook's command.
+  let program: HookedProgram = "claude-code";
+  const veto = (reason: string): never => leave(PROGRAMS[program].veto(`Sessionward: ${reason}`));
+  const giveUp = (why: unknown): never => veto(whyNot({ state: "aborted", reason: messageOf(why) }));
+  process.on("uncaughtException", giveUp);
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])
+    process.on(signal, () => giveUp("The hook was stopped."));
+
+  const seconds = Number(wait);
+  const isUsable = seconds > 0 && seconds <= LONGEST_WAIT_SECONDS;
+  if (isUsable)
+    setTimeout(giveUp, seconds * 1000, "No decision came in time. An approval holds for the next try.");
+
+  try {
+    const input = parseInput(await text(process.stdin));
+    program = programOf(input);
+    if (!isUsable) throw new Error(`--wait must be a number of seconds, up to ${LONGEST_WAIT_SECONDS}.`);
+    const { api, url } = connectToServer();
+    const objection = await objectionTo(input, { api, where: url, unusable: null });
+    // Claude Code would pass anything printed here to its summariser.
+    if (objection === null) leave({ code: 0 });
+    veto(objection);
+  } catch (error) {
+    giveUp(error);
+  }
+}

@@ -1,0 +1,2 @@
+/** Beside an installed plugin: the server's URL and the key. */
+export const SETTINGS_FILE = "connection.json";
