@@ -20,6 +20,7 @@ import { DIRECTIVE_NOUNS } from "@/lib/contract/vocabulary";
 import { withArticle } from "@/lib/text/phrases";
 import { ACTIONS, isEnforced, type OrderKind } from "./kinds";
 import { NoEnforcer } from "./no-enforcer";
+import { describeDelivery, whyUnreached } from "./reach";
 import { ReasonField } from "./reason-field";
 
 export interface ActionProps {
@@ -74,7 +75,9 @@ export function ActionForm<Result extends ActionResult>({
       }
     >
       {!isEnforced(session, kind) && (
-        <NoEnforcer title={`No connected enforcer can apply ${withArticle(DIRECTIVE_NOUNS[kind])}`} />
+        <NoEnforcer title={`No connected enforcer can apply ${withArticle(DIRECTIVE_NOUNS[kind])}`}>
+          {whyUnreached(session, kind)}
+        </NoEnforcer>
       )}
       {choices}
       {refusal ? (
@@ -88,12 +91,7 @@ export function ActionForm<Result extends ActionResult>({
                   {result.effects.map((effect) => (
                     <li key={effect}>{effect}</li>
                   ))}
-                  {isEnforced(session, kind) && (
-                    <li>
-                      A connected enforcer will{" "}
-                      {kind === "locate" ? "send the probes" : "carry it to the agent"}.
-                    </li>
-                  )}
+                  {isEnforced(session, kind) && <li>{describeDelivery(session, kind)}</li>}
                 </ul>
                 {children?.(result)}
                 <ReasonField />

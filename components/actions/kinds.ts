@@ -9,7 +9,7 @@ import {
   SearchX,
   Trash2,
 } from "lucide-react";
-import type { DirectiveKind } from "@/lib/contract/directives";
+import type { Directive, DirectiveKind } from "@/lib/contract/directives";
 import type { SessionDetail } from "@/lib/contract/sessions";
 
 /** What a person can order. Only Sessionward itself orders a `forget`. */
@@ -29,4 +29,12 @@ export const ACTIONS: Record<DirectiveKind, { label: string; icon: LucideIcon }>
 /** Whether a connected enforcer can carry `kind` to the session's agent, or anything at all. */
 export function isEnforced({ enforcers }: Pick<SessionDetail, "enforcers">, kind?: DirectiveKind): boolean {
   return enforcers.some(({ connected, can }) => connected && (!kind || can.includes(kind)));
+}
+
+/** The same, for a directive that may be reserved for one of them. */
+export function isInHand(
+  { enforcers }: Pick<SessionDetail, "enforcers">,
+  { kind, reservedFor }: Directive,
+): boolean {
+  return isEnforced({ enforcers: enforcers.filter(({ name }) => name === (reservedFor ?? name)) }, kind);
 }

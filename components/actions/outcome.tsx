@@ -5,16 +5,21 @@ import { DialogActions } from "@/components/ui/dialog";
 import type { Directive } from "@/lib/contract/directives";
 import type { SessionDetail } from "@/lib/contract/sessions";
 import { DirectiveProgress } from "./directive-progress";
-import { isEnforced } from "./kinds";
+import { isInHand } from "./kinds";
 import { NoEnforcer } from "./no-enforcer";
+import { whyUnreached } from "./reach";
 
 export function Outcome({ session, ordered }: { session: SessionDetail; ordered: Directive }): ReactNode {
   const directive = session.directives.find(({ id }) => id === ordered.id) ?? ordered;
-  const enforced = isEnforced(session, directive.kind);
+  const enforced = isInHand(session, directive);
   return (
     <>
       <DirectiveProgress directive={directive} enforced={enforced} />
-      {!enforced && directive.state === "pending" && <NoEnforcer title="No enforcer is connected" />}
+      {!enforced && directive.state === "pending" && (
+        <NoEnforcer title="No enforcer is connected that can apply it">
+          {whyUnreached(session, directive.kind)}
+        </NoEnforcer>
+      )}
       <DialogActions cancel="Done">
         {session.successorId && (
           <ButtonLink variant="primary" href={`/sessions/${session.successorId}`}>

@@ -54,17 +54,18 @@ const PROVEN: Record<DirectiveKind, string> = {
 
 /** What it is waiting for, or what proved it. One that failed or expired says why in its `detail`. */
 export function describeProgress(directive: Directive, enforced: boolean): string | null {
-  const { state, kind, preparing, rebuild } = directive;
+  const { state, kind, preparing, rebuild, reservedFor } = directive;
   if (directive.excise?.undone) return "A restore has undone it.";
   if (state === "verified") return PROVEN[kind];
   if (state === "applied") return PROOF[kind];
   if (state !== "pending") return null;
   if (preparing) return "Waiting for the model to write the summary.";
-  if (!enforced) return "Waiting for an enforcer to connect. It has not reached the agent.";
+  if (!enforced)
+    return `Waiting for ${reservedFor ?? "an enforcer"} to connect. It has not reached the agent.`;
   if (kind === "locate") return "Waiting for the enforcer that holds the refused request.";
   if (directive.restore?.when === "after_compaction")
     return "Waiting for the agent to compact. The call that shows it has will carry the whole history.";
-  return rebuild?.when === "next_user_turn"
+  return kind === "rebuild" && rebuild?.when === "next_user_turn"
     ? "Waiting for the user's next turn, so that a task under way is not cut short."
     : "Waiting for the agent to apply it.";
 }

@@ -19,7 +19,6 @@ function Detail({ label, children }: { label: string; children: ReactNode }): Re
 
 export function DetailsPanel({ session }: { session: SessionDetail }): ReactNode {
   const { channel, generation, predecessorId, successorId, parent, children, provider, model } = session;
-  const connected = session.enforcers.filter((enforcer) => enforcer.connected).map(({ name }) => name);
   const relative = (id: string | null, role: string, offset: number): ReactNode =>
     id && (
       <Link
@@ -53,7 +52,6 @@ export function DetailsPanel({ session }: { session: SessionDetail }): ReactNode
           <code className="font-mono text-xs">{session.externalId}</code>
         </Detail>
         <Detail label="Model">{[provider, model].filter(Boolean).join(" · ")}</Detail>
-        <Detail label="Enforcer">{connected.join(", ") || "None connected"}</Detail>
         <Detail label="Channel">
           <Link href={`/channels?${new URLSearchParams({ policy: channel })}`} className="link">
             {channel}

@@ -2,6 +2,7 @@ import { CircleCheck, Info, OctagonAlert, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { isEnforced } from "@/components/actions/kinds";
 import { NoEnforcer } from "@/components/actions/no-enforcer";
+import { whyUnreached } from "@/components/actions/reach";
 import { formatCount } from "@/components/format";
 import { isRunning } from "@/components/sessions/session-badges";
 import { Badge } from "@/components/ui/badge";
@@ -48,6 +49,7 @@ export function DiagnosisCard({ session }: { session: SessionDetail }): ReactNod
   const { tone, headline, explanation, nextStep } = diagnosis;
   const Icon = ICONS[tone];
   const [lastEnforcer] = enforcers;
+  const unreached = whyUnreached(session);
   return (
     <>
       <section
@@ -82,7 +84,10 @@ export function DiagnosisCard({ session }: { session: SessionDetail }): ReactNod
         {lastError && <LastError error={lastError} />}
       </section>
       {!isEnforced(session) && (isRunning(session) || diagnosis.action) && (
-        <NoEnforcer title="No enforcer is connected for this agent">
+        <NoEnforcer
+          title={unreached ? "Actions cannot reach this session" : "No enforcer is connected for this agent"}
+        >
+          {unreached}
           {lastEnforcer && (
             <>
               The last one, {lastEnforcer.name}, was seen <Time at={lastEnforcer.lastSeenAt} />.

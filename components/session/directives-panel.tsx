@@ -3,7 +3,7 @@
 import { Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { DirectiveProgress } from "@/components/actions/directive-progress";
-import { ACTIONS, isEnforced } from "@/components/actions/kinds";
+import { ACTIONS, isInHand } from "@/components/actions/kinds";
 import { STATE_LOOK, stateLabel } from "@/components/actions/progress";
 import { useOpenAction } from "@/components/actions/use-action";
 import { useCan } from "@/components/data/use-me";
@@ -59,7 +59,7 @@ function DirectiveItem({ directive, session }: ItemProps): ReactNode {
           </p>
         )}
       </div>
-      <DirectiveProgress directive={directive} enforced={isEnforced(session, kind)} />
+      <DirectiveProgress directive={directive} enforced={isInHand(session, directive)} />
       <Undo directive={directive} session={session} />
     </li>
   );

@@ -21,6 +21,7 @@ import { DetailsPanel } from "./details-panel";
 import { DiagnosisCard } from "./diagnosis-card";
 import { DirectivesPanel } from "./directives-panel";
 import { HeaviestTools } from "./heaviest-tools";
+import { ReachPanel } from "./reach-panel";
 import { SnapshotsPanel } from "./snapshots-panel";
 import { Totals } from "./totals";
 import { TranscriptPanel } from "./transcript-panel";
@@ -68,6 +69,7 @@ function SessionBody({ session }: { session: SessionDetail }): ReactNode {
           <OpenIncidents sessionId={session.id} />
           <HeaviestTools session={session} jump={jump} />
           <DetailsPanel session={session} />
+          <ReachPanel session={session} />
           <SnapshotsPanel snapshots={session.snapshots} />
         </div>
         <TranscriptPanel session={session} jump={jump} />

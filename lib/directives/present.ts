@@ -1,7 +1,8 @@
 import { and, eq, isNotNull, ne, type SQL } from "drizzle-orm";
-import { type DirectiveRecord, directives, sessions } from "@/db/schema";
+import { type DirectiveRecord, directives, events, sessions } from "@/db/schema";
 import type { Directive, ExciseOrder, RebuildOrder } from "@/lib/contract/directives";
 import { NOTICES } from "@/lib/contract/notices";
+import { loadHistory, WEIGHS } from "@/lib/history/messages";
 import { locateOrderOf } from "@/lib/locate/order";
 import { forAgent, loadKept } from "@/lib/rebuilds/kept";
 import { restoreOrderOf } from "@/lib/restores/order";
@@ -25,15 +26,22 @@ async function rebuildOrder(scope: Scope, directive: DirectiveRecord): Promise<R
 }
 
 /** For a connector's `forget`: the rebuild that was applied without it, so that the store still holds the old history. */
-async function rebuildToMirror({ db }: Scope, forget: DirectiveRecord): Promise<DirectiveRecord | undefined> {
-  const { kind, state, reservedFor, lineageId, sessionId } = forget;
-  if (kind !== "forget" || state !== "pending" || reservedFor === null) return undefined;
+async function orderToMirror(
+  scope: Scope,
+  forget: DirectiveRecord,
+  successorId: string | null,
+): Promise<RebuildOrder | null> {
+  const { state, reservedFor, lineageId, sessionId } = forget;
+  if (state !== "pending" || reservedFor === null || successorId === null) return null;
   const byAnother = and(isNotNull(directives.appliedAt), ne(directives.enforcer, reservedFor));
-  const [rebuild] = await db
+  const [rebuild] = await scope.db
     .select()
     .from(directives)
     .where(and(issuedFor(lineageId, sessionId), eq(directives.kind, "rebuild"), byAnother));
-  return rebuild;
+  const order = rebuild && (await rebuildOrder(scope, rebuild));
+  if (!order) return null;
+  const kept = await loadHistory(scope, successorId, and(eq(events.carried, "kept"), WEIGHS));
+  return { ...order, keep: kept.map(forAgent) };
 }
 
 function exciseOrder({ kind, excision, undoneAt }: DirectiveRecord): ExciseOrder | null {
@@ -55,6 +63,7 @@ export async function loadDirectives(
       externalId: sessions.externalId,
       opensAt: sessions.opensAt,
       closesAt: sessions.closesAt,
+      successorId: sessions.successorId,
     })
     .from(directives)
     .innerJoin(sessions, eq(sessions.id, directives.sessionId))
@@ -85,7 +94,9 @@ export async function loadDirectives(
       settledAt: iso(directive.settledAt),
       expiresAt: iso(directive.expiresAt),
       snapshotId: directive.snapshotId,
-      rebuild: await rebuildOrder(scope, (await rebuildToMirror(scope, directive)) ?? directive),
+      rebuild: await (directive.kind === "forget"
+        ? orderToMirror(scope, directive, session.successorId)
+        : rebuildOrder(scope, directive)),
       excise: exciseOrder(directive),
       restore: await restoreOrderOf(scope, directive),
       locate: await locateOrderOf(scope, directive),

@@ -7,6 +7,7 @@ import { CLIENT_ADDRESS_HEADER, SIGN_IN_PATHS } from "@/lib/access/sign-in";
 import { LIMITS } from "@/lib/contract/limits";
 import { createOtlp } from "@/lib/otlp/routes";
 import { Refusal } from "@/lib/runtime/errors";
+import { createWebhooks } from "@/lib/webhooks/routes";
 import { createApi } from "./api";
 import { authenticate } from "./authorise";
 import { Bodies } from "./body";
@@ -54,6 +55,7 @@ export function createApp(
   const bodies = new Bodies();
   app.route("/api/v1", createApi(services, bodies));
   app.route("/v1", createOtlp(services, bodies));
+  app.route("/", createWebhooks(services));
   app.get("/api/health", async (http) => {
     await runtime.db.execute(sql`select 1`);
     return http.json({ status: "ok" });
