@@ -6,11 +6,13 @@ import type { Options } from "./harness";
 import { benchImport } from "./import";
 import { benchIngest } from "./ingest";
 import { benchLocate } from "./locate";
+import { benchOtlp } from "./otlp";
 import { benchSdk } from "./sdk";
 import { benchShield } from "./shield";
 
 const BENCHMARKS: Record<string, (options: Options) => Promise<void>> = {
   ingest: benchIngest,
+  otlp: benchOtlp,
   sdk: benchSdk,
   gateway: benchGateway,
   shield: benchShield,

@@ -6,6 +6,8 @@ import { ChatApp, lookupModel } from "@/test/chat-app";
 import { startFakeWebhook } from "@/test/fake-alert-receivers";
 import { startFakeSummaryModel } from "@/test/fake-summary-model";
 import { gatewayForFile } from "@/test/gateway";
+import { chat, SpanMaker, says } from "@/test/otlp";
+import { otlpAgent } from "@/test/otlp-agent";
 import { everyReply } from "@/test/replies";
 import { Reporter } from "@/test/reporter";
 import { eventually, PASSAGE } from "@/test/sdk-agent";
@@ -100,6 +102,21 @@ async function asNdjson() {
   return ["ndjson system", "ndjson result args", "ndjson error"];
 }
 
+/** One call that names its session, and one of the same conversation that is still waiting to. */
+async function asSpans() {
+  const { named, send } = await otlpAgent(shared.server);
+  const [question, answer] = [
+    says("user", marked("otlp question")),
+    says("assistant", marked("otlp answer")),
+  ];
+  const failed = { status: { code: 2, message: marked("otlp error") } };
+  await send(
+    new SpanMaker().span({ ...named, ...chat(10, [question], answer) }),
+    new SpanMaker().span(chat(0, [question, answer, says("user", marked("otlp waiting"))]), failed),
+  );
+  return ["otlp question", "otlp answer", "otlp waiting", "otlp error"];
+}
+
 /** Is refused, then has the culprit located and excised, and the excision undone. */
 async function repaired(chat: ChatApp, operator: Reporter, way: string, settle = async () => {}) {
   const reaches = (kind, state) =>
@@ -169,7 +186,7 @@ test("after a purge, text that came in by any way is in no table, log, alert or 
   });
   const streamed = stream.text();
 
-  const planted = [...(await asJson()), ...(await asNdjson()), ...(await throughSdk())];
+  const planted = [...(await asJson()), ...(await asNdjson()), ...(await asSpans()), ...(await throughSdk())];
   for (const protocol of ["chat", "responses", "messages"] as const)
     planted.push(...(await throughGateway(protocol)));
   await intoFailingWrite();

@@ -83,7 +83,7 @@ export async function advanceTraces(
 
     record.nodes = trace.remembered();
     record.seenAt = tx.now;
-    record.waitingSince = [...steps, ...held].every(isPlaced) ? null : (record.waitingSince ?? tx.now);
+    if (held.every(isPlaced)) record.waitingSince = steps.every(isPlaced) ? null : tx.now;
   }
 
   const emptied = records.flatMap(({ key, waitingSince }) => (waitingSince === null ? key : []));

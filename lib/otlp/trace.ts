@@ -1,3 +1,4 @@
+import type { Usage } from "@/lib/contract/events";
 import { digest } from "@/lib/protocols/hash";
 import { itemsOf, type Naming, type Sighting, type Step } from "./step";
 
@@ -10,6 +11,8 @@ export interface Node extends Omit<Naming, "label"> {
   /** Of a call: whether it showed its messages, and what tells its reply from any other. */
   shown?: boolean;
   reply?: string;
+  /** It went to the trace's own session, so later spans need not wait for another. */
+  unnamed?: true;
 }
 
 const MOST_NODES = 2000;
@@ -25,27 +28,28 @@ function nodeOf({ spanId, parentId, naming: { label: _, ...naming }, work }: Sig
 /** The spans of one trace that have arrived so far, in any order. */
 export class Trace {
   private readonly nodes: Map<string, Node>;
-  /** Of the spans that arrived just now. */
-  private readonly labels = new Map<string, string | undefined>();
+  private readonly arrived = new Map<string, Sighting>();
   /** For each model call, the model calls inside it with no tool in between. */
   private readonly inner = new Map<string, Node[]>();
   private readonly known: Set<string>;
   private readonly parents = new Set<string | null>();
   private readonly named: Node[] = [];
   private readonly replies = new Map<string, Node>();
+  private unnamed = false;
 
   constructor(remembered: Node[], arriving: Sighting[]) {
     this.nodes = new Map(remembered.map((node) => [node.id, node]));
     this.known = new Set(this.nodes.keys());
     for (const sighting of arriving) {
       if (!this.nodes.has(sighting.spanId)) this.nodes.set(sighting.spanId, nodeOf(sighting));
-      this.labels.set(sighting.spanId, sighting.naming.label);
+      this.arrived.set(sighting.spanId, sighting);
     }
     for (const node of this.nodes.values()) this.index(node);
   }
 
   private index(node: Node): void {
     this.parents.add(node.up);
+    if (node.unnamed) this.unnamed = true;
     if (node.session) this.named.push(node);
     if (node.kind !== "call") return;
     if (node.reply && !this.replies.has(node.reply)) this.replies.set(node.reply, node);
@@ -88,8 +92,16 @@ export class Trace {
       ...this.wrappersOf(parentId).filter(({ id }) => this.known.has(id) && this.wasCounted(id)),
       ...(twin && twin.id !== spanId && !this.inner.has(twin.id) ? [twin] : []),
     ];
-    if (others.length === 0) return step;
+    if (others.length === 0)
+      return { ...step, work: { ...work, usage: work.usage ?? this.usageAround(step) } };
     return others.some(({ shown }) => shown) ? null : { ...step, work: { ...work, counted: true } };
+  }
+
+  /** A client that streams may not see the usage that the framework around it does. */
+  private usageAround({ parentId }: Step): Usage | undefined {
+    const wrapper = this.wrappersOf(parentId).find(({ id }) => this.inner.get(id)?.length === 1);
+    const work = this.arrived.get(wrapper?.id ?? "")?.work;
+    return work?.kind === "call" ? work.usage : undefined;
   }
 
   private wasCounted(id: string): boolean {
@@ -112,10 +124,12 @@ export class Trace {
    */
   place(step: Step, last: boolean): Step {
     const line = this.ancestry(step.parentId);
-    const complete = last || [step.parentId, ...line.map(({ up }) => up)].includes(null);
+    const complete = last || this.unnamed || [step.parentId, ...line.map(({ up }) => up)].includes(null);
     const own = { id: step.spanId, ...step.naming };
     const namer = [own, ...line].find(({ session }) => session) ?? this.neighbour(complete);
     const session = namer?.session ?? (complete ? step.traceId : undefined);
+    const node = this.nodes.get(step.spanId);
+    if (node && (last || this.unnamed) && !namer) node.unnamed = true;
 
     // What lies above another session's span describes that one.
     const foreign = line.findIndex((node) => node.session && node.session !== session);
@@ -125,12 +139,12 @@ export class Trace {
       naming.channel ??= channel;
       naming.subject ??= subject;
       naming.parent ??= parent;
-      naming.label ??= this.labels.get(id);
+      naming.label ??= this.arrived.get(id)?.naming.label;
     }
     naming.parent ??= line[foreign]?.session;
 
     // Work inside a tool has a history of its own, unless it is a whole session that the tool started.
-    const tool = ours.findIndex(({ kind }) => kind === "tool");
+    const tool = ours.findIndex(({ kind, up }) => kind === "tool" && up !== null);
     const aside = tool !== -1 && (!namer || ours.slice(tool).some((node) => node.session));
     if (!aside) return { ...step, naming };
     const { work } = step;

@@ -52,13 +52,13 @@ function olderMessages(attributes: Json, key: string): Json[] | undefined {
 
 /** One span event a message: its fields are the attributes, or JSON in one of them. */
 function eventMessages({ events }: Span, pattern: RegExp): Json[] {
-  return events.flatMap(({ name, attributes }) => {
+  return events.flatMap(({ name, attributes }): Json[] => {
     const match = pattern.exec(name);
     if (!match) return [];
     const body = objectOf(structured(attributes["gen_ai.event.content"]) ?? attributes);
     const message =
       typeof body.message === "string" ? { content: body.message } : objectOf(body.message ?? body);
-    return withParts({ role: match[1], ...message });
+    return [withParts({ role: match[1], ...message })];
   });
 }
 
