@@ -28,6 +28,13 @@ program
 
 const connect = program.command("connect").description("connect an agent that runs on this machine");
 
+connect
+  .command("hermes")
+  .description("follow Hermes Agent's sessions, and rebuild and purge them in its own store")
+  .option("--home <dir>", "Hermes's home, or a profile's (default: $HERMES_HOME, else ~/.hermes)")
+  .option("--once", "send what is new, carry out what is pending, and exit")
+  .action(async (options) => (await import("./connect")).connectHermesCommand(options));
+
 for (const name of ["pi", "dsh"] as const) {
   connect
     .command(name)

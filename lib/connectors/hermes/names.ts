@@ -1,14 +1,8 @@
-import { Name } from "@/lib/contract/common";
-import { digest } from "@/lib/protocols/hash";
+import { asName } from "@/lib/import/formats/fields";
 import { affinityKeys, isChat, rowsBackFrom, rowsOnFrom } from "./chats";
 import { isOpen } from "./kinship";
 import type { Ledger } from "./ledger";
 import type { SessionRow, Store } from "./store";
-
-/** A caller of Hermes's API chooses its own ids, which can be anything. */
-export function asName(id: string): string {
-  return Name.safeParse(id).success ? id : `hermes_${digest(id)}`;
-}
 
 /**
  * Hermes's rows under the names that the gateway sees: `gwk_…` for a chat, else the id of the conversation's first

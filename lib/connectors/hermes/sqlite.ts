@@ -1,5 +1,6 @@
 import { pathToFileURL } from "node:url";
 import Database from "libsql";
+import { objectOf, stringOf } from "@/lib/protocols/json";
 
 export type Value = string | number | null;
 
@@ -10,7 +11,7 @@ const BUSY_TIMEOUT_MS = 5000;
  * TEXT at its first NUL, and aborts the process on TEXT that is not UTF-8.
  */
 export class Sqlite {
-  private readonly connection: Database.Database;
+  protected readonly connection: Database.Database;
   private readonly statements = new Map<string, Database.Statement<unknown[]>>();
 
   /** Only `rwc` creates the file. */
@@ -64,6 +65,7 @@ export class Sqlite {
   }
 
   close(): void {
+    if (!this.connection.open) return;
     // libsql keeps the file, and so its locks, until the statements are collected.
     this.rollBack();
     this.statements.clear();
@@ -71,7 +73,13 @@ export class Sqlite {
   }
 }
 
+const codeOf = (error: unknown): string => stringOf(objectOf(error).code);
+
 /** Someone else has the database for now. */
 export function isBusy(error: unknown): boolean {
-  return /^SQLITE_(BUSY|LOCKED|PROTOCOL)/.test(String((error as { code?: unknown } | null)?.code));
+  return /^SQLITE_(BUSY|LOCKED|PROTOCOL)/.test(codeOf(error));
+}
+
+export function isDamaged(error: unknown): boolean {
+  return /^SQLITE_(NOTADB|CORRUPT)/.test(codeOf(error));
 }

@@ -1,8 +1,7 @@
 import { statSync } from "node:fs";
-import { isObject, parseJson } from "@/lib/protocols/json";
 import { storePath } from "./home";
 import { Schema } from "./schema";
-import { isBusy, Sqlite, type Value } from "./sqlite";
+import { isBusy, isDamaged, Sqlite, type Value } from "./sqlite";
 
 /** A row of `sessions`. Times are epoch seconds. */
 export interface SessionRow {
@@ -29,7 +28,11 @@ export interface Succession {
   /** Epoch milliseconds. */
   at: number;
   directiveId: string;
+  /** What the server calls the carried messages. */
+  carriedIds: string[];
 }
+
+const MARK = "sessionward:rebuild:";
 
 const NEEDED = {
   sessions: ["id", "started_at"],
@@ -63,9 +66,8 @@ function inspect(path: string): { db: Sqlite; schema: Schema } {
   } catch (error) {
     db?.close();
     if (isBusy(error)) throw error;
-    const { code, message } = error as Error & { code?: string };
-    if (code === "SQLITE_NOTADB") throw new Error(`${path} is not a SQLite database.`);
-    if (code?.startsWith("SQLITE_CORRUPT")) throw new Error(`${path} is damaged: ${message}.`);
+    const { message } = error as Error;
+    if (isDamaged(error)) throw new Error(`${path} is not a SQLite database, or is damaged: ${message}.`);
     throw new Error(`Cannot read ${path}. It must be a file that this user may open: ${message}`);
   }
 }
@@ -123,12 +125,19 @@ export class Store {
   }
 
   successionOf(id: string): Succession | undefined {
-    if (!this.schema.has("state_meta", "key", "value")) return undefined;
-    const noted = this.db.get<{ value: string | null }>(
-      "SELECT CAST(value AS BLOB) AS value FROM state_meta WHERE key = ?",
-      `sessionward:rebuild:${id}`,
-    );
-    const mark = noted?.value ? parseJson(noted.value) : undefined;
-    return isObject(mark) && typeof mark.session === "string" ? (mark as unknown as Succession) : undefined;
+    return this.marks("key = ?", MARK + id)[0];
+  }
+
+  /** Oldest first. */
+  successions(): (Succession & { successor: string })[] {
+    return this.marks("key GLOB ?", `${MARK}*`).sort((a, b) => a.at - b.at);
+  }
+
+  private marks(where: string, value: string): (Succession & { successor: string })[] {
+    if (!this.schema.has("state_meta", "key", "value")) return [];
+    const sql = `SELECT CAST(key AS BLOB) AS key, CAST(value AS BLOB) AS mark FROM state_meta WHERE ${where}`;
+    return this.db
+      .all<{ key: string; mark: string }>(sql, value)
+      .map(({ key, mark }) => ({ ...JSON.parse(mark), successor: key.slice(MARK.length) }));
   }
 }
