@@ -1,10 +1,11 @@
 import type { RebuildOrder } from "@/lib/contract/directives";
 import { NOTICES } from "@/lib/contract/notices";
 import { isObject, parseJson } from "@/lib/protocols/json";
-import { type MessageTexts, STRUCTURED, type StoredMessage } from "./stored-messages";
+import { itemsOf, keyOf, type MessageRow } from "../follow/rows";
+import { STRUCTURED } from "./stored-messages";
 
 type Kept = RebuildOrder["keep"][number];
-export type NewMessage = Partial<MessageTexts>;
+export type NewMessage = Partial<MessageRow>;
 
 /** Hermes merges two messages from the user that follow each other, and the summary must stay one of its own. */
 const ACKNOWLEDGEMENT = "Understood. I will go on from this summary.";
@@ -13,9 +14,9 @@ const isCall = ({ role, tool }: Kept): boolean => role === "assistant" && tool !
 const isCut = (text: string | null): boolean =>
   Object.values(NOTICES).some((notice) => text?.includes(notice));
 
-function callsIn({ tool_calls }: NewMessage): Record<string, unknown>[] {
-  const calls = tool_calls ? parseJson(tool_calls) : [];
-  return Array.isArray(calls) ? calls.filter(isObject) : [];
+function callsIn({ calls }: NewMessage): Record<string, unknown>[] {
+  const list = calls ? parseJson(calls) : [];
+  return Array.isArray(list) ? list.filter(isObject) : [];
 }
 
 /** The server has a message for each call, and Hermes one for a reply with all its calls. */
@@ -29,33 +30,33 @@ function grouped(keep: Kept[]): Kept[][] {
   return groups;
 }
 
-function isSame(kept: Kept, stored: StoredMessage): boolean {
+function isSame(kept: Kept, stored: MessageRow): boolean {
   if (isCall(kept)) return callsIn(stored).some(({ id }) => id === kept.callId);
-  if (kept.role === "tool") return stored.tool_call_id === kept.callId;
-  return kept.text !== null && [stored.content, stored.api_content].includes(kept.text);
+  if (kept.role === "tool") return stored.callId === kept.callId;
+  return itemsOf(stored).some(({ role, text }) => role === kept.role && text === kept.text);
 }
 
 /** The connector's own ids begin with the row's. What the gateway or an earlier rebuild named is known by content. */
-function originalOf(kept: Kept, history: StoredMessage[]): StoredMessage | undefined {
+function originalOf(kept: Kept, history: MessageRow[]): MessageRow | undefined {
   const candidates = history.filter(({ role }) => role === kept.role);
   return (
-    candidates.find(({ id }) => kept.id.startsWith(`${id}.`)) ??
+    candidates.find((stored) => kept.id.startsWith(keyOf(stored))) ??
     candidates.findLast((stored) => isSame(kept, stored))
   );
 }
 
 /** The ids of the rows that hold the kept messages. */
-export function originalsOf(keep: Kept[], history: StoredMessage[]): number[] {
+export function originalsOf(keep: Kept[], history: MessageRow[]): number[] {
   return keep.flatMap((kept) => originalOf(kept, history)?.id ?? []);
 }
 
 /** The row as it is, unless the server has cut something out, or its attachments may be what was refused. */
 function contentOf(text: string | null, original: NewMessage, { cause }: RebuildOrder): NewMessage {
-  const { content, api_content } = original;
+  const { content, sent } = original;
   const isRisky = cause === "poison" && content?.startsWith(STRUCTURED);
   return content === undefined || (text !== null && (isCut(text) || isRisky))
-    ? { content: text ?? "", api_content: null }
-    : { content, api_content };
+    ? { content: text ?? "", sent: null }
+    : { content, sent };
 }
 
 /** A provider's own fields on a call, such as a thought signature, must go back to it. */
@@ -67,23 +68,23 @@ function callsOf(calls: Kept[], original: NewMessage): string | null {
     return own ?? { id: callId, type: "function", function: { name: tool, arguments: args ?? "{}" } };
   });
   const isWhole = written.length === stored.length && written.every((call) => stored.includes(call));
-  return isWhole ? (original.tool_calls ?? null) : JSON.stringify(written);
+  return isWhole ? (original.calls ?? null) : JSON.stringify(written);
 }
 
-function rowFor(group: Kept[], history: StoredMessage[], order: RebuildOrder): NewMessage[] {
+function rowFor(group: Kept[], history: MessageRow[], order: RebuildOrder): NewMessage[] {
   const [first] = group;
   const last = group.at(-1);
   if (!first || !last) return [];
-  const { id: _, ...original }: Partial<StoredMessage> = originalOf(last, history) ?? {};
+  const original: NewMessage = originalOf(last, history) ?? {};
   const calls = group.filter(isCall);
-  const result = first.role === "tool" && { tool_call_id: first.callId, tool_name: first.tool };
+  const result = first.role === "tool" && { callId: first.callId, tool: first.tool };
   const row = { ...original, role: first.role, ...contentOf(first.text, original, order), ...result };
   const isEmpty = first.role !== "tool" && !row.content && calls.length === 0;
-  return isEmpty ? [] : [{ ...row, tool_calls: callsOf(calls, original) }];
+  return isEmpty ? [] : [{ ...row, calls: callsOf(calls, original) }];
 }
 
 /** What a successor starts with. */
-export function openingOf(order: RebuildOrder, history: StoredMessage[]): NewMessage[] {
+export function openingOf(order: RebuildOrder, history: MessageRow[]): NewMessage[] {
   const kept = grouped(order.keep).flatMap((group) => rowFor(group, history, order));
   const reply = kept[0]?.role === "assistant" ? [] : [{ role: "assistant", content: ACKNOWLEDGEMENT }];
   return [{ role: "user", content: order.summary }, ...reply, ...kept];

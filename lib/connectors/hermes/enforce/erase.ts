@@ -1,4 +1,5 @@
 import type { Directive } from "@/lib/contract/directives";
+import type { MessageRow } from "../follow/rows";
 import { isOpen } from "../kinship";
 import { originalsOf } from "./carried";
 import { ack, type Context } from "./context";
@@ -11,7 +12,6 @@ import { sweepOtherSessions, UNSWEPT } from "./other-sessions";
 import { scrubFile, truncateLog } from "./scrub";
 import { removeSessionFiles } from "./session-files";
 import { advanceGeneration, blankSessions, endAsReset, recount } from "./session-rows";
-import type { StoredMessage } from "./stored-messages";
 import { Target } from "./target";
 import { loadShield, withPrintsOf } from "./traces";
 import { isMidTurn } from "./turns";
@@ -72,7 +72,7 @@ export class Eraser {
     return this.context.idsNamed(this.directive.session).filter((id) => !present.includes(id));
   }
 
-  private doomedIn(target: Target): StoredMessage[] {
+  private doomedIn(target: Target): MessageRow[] {
     return target.messages().filter(({ id }) => !this.erasure.spared.includes(id));
   }
 
@@ -84,7 +84,9 @@ export class Eraser {
   private async learn(): Promise<boolean> {
     const { context, directive } = this;
     const before = this.target();
-    if (this.erasure.at !== null && this.doomedIn(before).length === 0) return true;
+    // A person's purge looks everywhere afresh, even if a `forget` has been there before it.
+    const isNew = this.erasure.at === null || (directive.kind === "purge" && this.erasure.owes === null);
+    if (!isNew && this.doomedIn(before).length === 0) return true;
     if (this.mustWait(before)) return false;
     // After a rebuild, the server's snapshot is about to be the only copy.
     if (directive.kind === "forget" && this.erasure.at === null) await context.sync();
@@ -100,7 +102,7 @@ export class Eraser {
     this.note({
       spared,
       prints: withPrintsOf(this.erasure.prints, doomed, harmless, shield),
-      callIds: [...new Set([...this.erasure.callIds, ...doomed.flatMap((row) => row.tool_call_id ?? [])])],
+      callIds: [...new Set([...this.erasure.callIds, ...doomed.flatMap((row) => row.callId ?? [])])],
       // Whatever brought its rows back may have brought back others.
       sweep: UNSWEPT,
       owes: "rewrite",
@@ -128,7 +130,7 @@ export class Eraser {
     return true;
   }
 
-  private deleteMessages(target: Target, doomed: StoredMessage[]): void {
+  private deleteMessages(target: Target, doomed: MessageRow[]): void {
     const { store, directive } = this;
     const ids = JSON.stringify(doomed.map(({ id }) => id));
     const live = target.rows.findLast(isOpen);

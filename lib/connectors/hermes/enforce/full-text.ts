@@ -50,6 +50,12 @@ function emptyCjkIndex(store: Writer): void {
   );
 }
 
+/** Hermes fills a new index a chunk at a time, and would enter twice whatever was put there meanwhile. */
+function isBeingFilled(store: Writer): boolean {
+  const markers = "SELECT 1 FROM state_meta WHERE key GLOB 'fts_*rebuild_high_water'";
+  return store.schema.has("state_meta") && store.list(markers).length > 0;
+}
+
 /** An index that Hermes has detached, or that has drifted, has entries that no trigger removed. */
 function dropStrayEntries(store: Writer, table: string): void {
   const detached = !definitionOf(store, `${table}_delete`) || !definitionOf(store, `${table}_update`);
@@ -59,7 +65,10 @@ function dropStrayEntries(store: Writer, table: string): void {
     store.run(`DELETE FROM ${table} WHERE ${detached ? "1" : `rowid ${stray}`}`);
   } else if (detached) {
     store.run(`INSERT INTO ${table} (${table}) VALUES ('delete-all')`);
-  } else if (store.list(`SELECT 1 FROM ${table}_docsize WHERE id ${stray} LIMIT 1`).length > 0) {
+  } else if (
+    !isBeingFilled(store) &&
+    store.list(`SELECT 1 FROM ${table}_docsize WHERE id ${stray} LIMIT 1`).length > 0
+  ) {
     store.run(`INSERT INTO ${table} (${table}) VALUES ('rebuild')`);
   }
 }

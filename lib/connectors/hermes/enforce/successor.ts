@@ -9,7 +9,7 @@ import { detachUnwritableIndex } from "./full-text";
 import { Impossible } from "./impossible";
 import { idsOf, writeMark } from "./marks";
 import { endAsReset, recount } from "./session-rows";
-import { historyOf, lastMessageOf } from "./stored-messages";
+import { columnsOf, historyOf, lastMessageOf } from "./stored-messages";
 import type { Writer } from "./writer";
 
 export type Rebuild = Directive & { rebuild: RebuildOrder };
@@ -62,7 +62,7 @@ export function startSuccessor(store: Writer, rows: SessionRow[], directive: Reb
   const startedAt = (at + 1) / SECOND;
   const history = historyOf(store, idsOf(rows));
   const planned = history.filter((message) => message.id <= through);
-  const late = history.slice(planned.length).map(({ id: _, ...message }) => message);
+  const late = history.slice(planned.length);
 
   detachUnwritableIndex(store);
   endAsReset(store, old.id, at);
@@ -75,7 +75,7 @@ export function startSuccessor(store: Writer, rows: SessionRow[], directive: Reb
     last_activity_at: startedAt,
   });
   for (const message of [...openingOf(directive.rebuild, planned), ...late])
-    store.insert("messages", { ...message, session_id: id, timestamp: startedAt });
+    store.insert("messages", { ...columnsOf(message), session_id: id, timestamp: startedAt });
   recount(store, [id]);
   writeMark(store, id, {
     directiveId: directive.id,

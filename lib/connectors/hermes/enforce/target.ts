@@ -1,8 +1,9 @@
 import type { Directive } from "@/lib/contract/directives";
 import { SECOND } from "@/lib/runtime/time";
+import type { MessageRow } from "../follow/rows";
 import type { SessionRow } from "../store";
 import { type Generation, generationsOf, idsOf } from "./marks";
-import { messagesWhere, type StoredMessage } from "./stored-messages";
+import { messagesWhere } from "./stored-messages";
 import { ANY_OF, type Writer } from "./writer";
 
 /** Where one of the server's sessions is in the store. Its name is shared with those before and after a rebuild. */
@@ -45,14 +46,14 @@ export class Target {
   }
 
   /** Compacted and undone ones too, and the originals of what it carried over. */
-  messages(): StoredMessage[] {
+  messages(): MessageRow[] {
     const own = `session_id IN ${ANY_OF} AND (timestamp < ? OR session_id IN ${ANY_OF})`;
     const [rows, whole] = [this.rows, this.whole].map((each) => JSON.stringify(idsOf(each)));
     return [...this.originals(), ...messagesWhere(this.store, own, rows ?? "", this.until, whole ?? "")];
   }
 
   /** What its successors start with, which a purge spares. */
-  carriedOn(): StoredMessage[] {
+  carriedOn(): MessageRow[] {
     return this.later.flatMap((generation) => this.openingOf(generation));
   }
 
@@ -61,14 +62,13 @@ export class Target {
     return idsOf([...this.earlier.flatMap(({ rows }) => rows), ...this.rows]);
   }
 
-  private openingOf({ rows: [first], openedBy }: Generation): StoredMessage[] {
+  private openingOf({ rows: [first], openedBy }: Generation): MessageRow[] {
     if (!first || !openedBy) return [];
     return messagesWhere(this.store, "session_id = ? AND id <= ?", first.id, openedBy.carriedThrough);
   }
 
-  private originals(): StoredMessage[] {
-    const keyOf = ({ role, content, tool_calls }: StoredMessage): string =>
-      JSON.stringify([role, content, tool_calls]);
+  private originals(): MessageRow[] {
+    const keyOf = ({ role, content, calls }: MessageRow): string => JSON.stringify([role, content, calls]);
     const carried = new Set((this.own ? this.openingOf(this.own) : []).map(keyOf));
     if (carried.size === 0) return [];
     const rows = JSON.stringify(idsOf(this.earlier.flatMap((generation) => generation.rows)));

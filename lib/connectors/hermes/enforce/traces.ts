@@ -1,8 +1,8 @@
 import type { ApiClient } from "@/lib/contract/client";
 import { fingerprintEach, indexFingerprints } from "@/lib/diagnose/fingerprints/make";
 import { scan } from "@/lib/diagnose/fingerprints/scan";
+import type { MessageRow } from "../follow/rows";
 import type { Prints } from "./copies";
-import type { StoredMessage } from "./stored-messages";
 
 /** Anyone might have said something shorter. */
 const FEWEST_BYTES = 40;
@@ -18,12 +18,8 @@ export async function loadShield(api: ApiClient, agent: string): Promise<string[
   return prints;
 }
 
-function textsOf(messages: StoredMessage[]): string[] {
-  const texts = messages.flatMap(({ content, api_content, tool_calls }) => [
-    content,
-    api_content,
-    tool_calls,
-  ]);
+function textsOf(messages: MessageRow[]): string[] {
+  const texts = messages.flatMap(({ content, sent, calls }) => [content, sent, calls]);
   return [...new Set(texts.filter((text) => text !== null))];
 }
 
@@ -36,8 +32,8 @@ function refusedAmong(texts: string[], shield: string[]): string[] {
 /** Adds what these messages, about to be deleted, are known by. The shield's own fingerprints may expire in a day. */
 export function withPrintsOf(
   known: Prints,
-  messages: StoredMessage[],
-  spared: StoredMessage[],
+  messages: MessageRow[],
+  spared: MessageRow[],
   shield: string[],
 ): Prints {
   const texts = textsOf(messages);
