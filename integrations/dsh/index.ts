@@ -69,8 +69,8 @@ export function apply(ctx: DshContext): void {
     async function* ({ sessionId }, next) {
       const session = sessionId === undefined ? undefined : ctx.get("sessions")?.get(sessionId);
       if (!session) yield* next();
-      else if (await warded(session).isRefused()) yield REFUSED;
-      else yield* naming.named(session.id, next);
+      else if (await warded(session).admits()) yield* naming.named(session.id, next);
+      else yield REFUSED;
     },
     EVERYWHERE,
   );

@@ -67,7 +67,7 @@ export default function sessionward(pi: Pi): void {
 
   // pi sends a call whatever a handler throws. So the run is aborted, and its last message then says why.
   pi.on("context", async (_, context) => {
-    stoppedCall = await current(context).isRefused();
+    stoppedCall = !(await current(context).admits());
     if (stoppedCall) context.abort();
   });
   pi.on("message_end", ({ message }) => {

@@ -4,7 +4,7 @@ import { askToCompact } from "@/lib/enforcer/approvals";
 import type { Hub } from "@/lib/enforcer/hub";
 import type { CompactionAnswer } from "@/lib/enforcer/types";
 import { type Measures, QUARANTINED, requestFor, WAITING, whyNot } from "@/lib/hooks/asking";
-import { LatestCall } from "@/lib/hooks/latest-call";
+import { isProviderCall, LatestCall } from "@/lib/hooks/latest-call";
 import type { SessionReader } from "@/lib/import/formats/format";
 
 /** Shows the agent's user one line. */
@@ -17,6 +17,8 @@ const QUIET_WAIT_MS = 2000;
 export class WardedSession {
   private readonly latest = new LatestCall();
   private answer: CompactionAnswer | undefined;
+  /** When the call that is under way was let through. */
+  private leftAt: number | undefined;
 
   constructor(
     private readonly hub: Hub,
@@ -56,6 +58,13 @@ export class WardedSession {
     return tracker.ledger.refuse !== null;
   }
 
+  /** Whether a model call may leave now. */
+  async admits(): Promise<boolean> {
+    if (await this.isRefused()) return false;
+    this.leftAt = this.hub.tracker(this.id).time();
+    return true;
+  }
+
   /** Gives null if the compaction may go on, and otherwise why not. It never rejects. */
   async objection(
     trigger: CompactionTrigger,
@@ -65,8 +74,9 @@ export class WardedSession {
     this.settle();
     const answer = (await this.isRefused()) ? QUARANTINED : await this.ask(trigger, measure, signal);
     const objection = answer.approved ? null : whyNot(answer);
-    // Agents ask again before every step.
-    if (objection && answer.state !== this.answer?.state) this.tell(objection);
+    // Under pressure, agents ask again before every step.
+    const isRepeat = trigger === "pressure" && answer.state === this.answer?.state;
+    if (objection && !isRepeat) this.tell(objection);
     this.answer = answer;
     return objection;
   }
@@ -77,19 +87,28 @@ export class WardedSession {
     signal?: AbortSignal,
   ): Promise<CompactionAnswer> {
     // A server that hangs would otherwise hold up each of those steps.
-    if (this.answer?.state === "unreachable" && !this.hub.link.responsive) return this.answer;
+    const { answer: last, hub } = this;
+    if (trigger === "pressure" && last?.state === "unreachable" && !hub.link.responsive) return last;
     const notice = setTimeout(this.tell, QUIET_WAIT_MS, WAITING);
     const request = () => requestFor(this.id, trigger, this.latest, measure());
-    const answer = await askToCompact(this.hub, request, signal);
+    const answer = await askToCompact(hub, request, signal);
     clearTimeout(notice);
     return answer;
+  }
+
+  /** A log has a call's end. By that, one that was under way at a quarantine would seem to have defied it. */
+  private dated(event: AgentEventInput): AgentEventInput {
+    const { leftAt } = this;
+    if (leftAt === undefined || !isProviderCall(event)) return event;
+    this.leftAt = undefined;
+    return { ...event, at: Math.min(Number(event.at), leftAt) };
   }
 
   private report(read: () => AgentEventInput[]): void {
     try {
       for (const event of read()) {
         this.latest.note(event);
-        this.hub.tracker(this.id).record(event, {});
+        this.hub.tracker(this.id).record(this.dated(event), {});
       }
     } catch (error) {
       this.hub.problems.internal(error);

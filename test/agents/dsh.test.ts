@@ -35,6 +35,22 @@ async function startDsh(
   terminal.write("report.txt", LONG_RESULT);
   return {
     ...dsh,
+    /** Starts the web profile, and gives a way to call its API. */
+    async serve() {
+      const web = command.replace("headless", "web");
+      void dsh.run(`DEEPSEEK_API_KEY=${apiKey} ${web} --no-open --port 0 > ~/web.log 2>&1`);
+      const url = await eventually(async () => {
+        const { output } = await dsh.run("cat ~/web.log");
+        expect(output).toMatch(/dsh web: http/);
+        return /http:\S+/.exec(output)[0];
+      });
+      return async (method: string, payload: object) => {
+        const body = JSON.stringify({ type: "client-request", rpcId: "1", method, payload });
+        const headers = { "content-type": "application/json" };
+        const reply = await fetch(new URL(`/api/${method}`, url), { method: "POST", headers, body });
+        return (await reply.json()).result;
+      };
+    },
     install: async () =>
       expect(await dsh.run(`${dsh.connected} sessionward connect dsh`)).toMatchObject({ code: 0 }),
     read: () => dsh.run(`DEEPSEEK_API_KEY=${apiKey} ${command} 'Read the report.'`),
@@ -66,7 +82,6 @@ describe.each([
         error: { class: "unknown", status: 400 },
         contextWindow: 1_048_576,
         recommendation: { decision: "deny" },
-        denial: { enforceable: true },
       },
     ]);
     expect(decided[0].tokens / 1_048_576).toBeLessThan(0.04);
@@ -147,4 +162,31 @@ test("a project's .env does not redirect the plugin", async () => {
   dsh.terminal.write(".env", `SESSIONWARD_URL=${stage.provider.url}\n`);
   expect(await dsh.read()).toMatchObject({ code: 0 });
   expect(await dsh.sessions()).toHaveLength(1);
+});
+
+test("the web profile, which compacts per preset, asks for an overflow and for /compact", async () => {
+  const dsh = await startDsh({}, emptyRefusal);
+  await dsh.install();
+  const call = await dsh.serve();
+  const { sessionId } = (await call("session.create", {})).value;
+  await call("session.prompt", {
+    sessionId,
+    mode: "queue",
+    content: [{ type: "text", text: "Read the report." }],
+  });
+  const ended = eventually(async () => expect(await dsh.log()).toContain('"turn/end"')).then(() => ({}));
+  expect((await dsh.deciding("deny", ended)).decided).toMatchObject([{ trigger: "error" }]);
+
+  const compact = () =>
+    call("commands/execute", { args: { agentId: sessionId, line: "/compact", images: [] } });
+  await stage.server.restart(async () =>
+    expect(JSON.stringify(await compact())).toContain("could not be asked"),
+  );
+  expect(await dsh.log()).not.toContain('"compaction/');
+
+  expect(JSON.stringify(await compact())).toContain("Compacted");
+  expect(await dsh.compactions()).toMatchObject([
+    { trigger: "manual", state: "approved" },
+    { state: "denied" },
+  ]);
 });

@@ -1,6 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { afterAll, beforeAll, inject, onTestFinished } from "vitest";
 import type { Policy } from "@/lib/contract/policies";
+import { newAsker } from "@/test/askers";
 import { CLI } from "@/test/built";
 import { PROVIDER_KEY, type Stage, startStage } from "./scene";
 import { openTerminal, type Ran } from "./terminal";
@@ -29,7 +30,7 @@ export async function plug(
 ) {
   const { admin } = server;
   await admin("PUT /policies/:channel", { params: { channel: "coding" }, body: { compaction } });
-  const { key, name: agent } = await server.key("agent");
+  const { key, sessions, compactions, pending, decide } = await newAsker(server);
   const terminal = await openTerminal(inject("agents"), variables);
   onTestFinished(terminal.close);
   terminal.write("~/bin/sessionward", `#!/bin/sh\nexec '${process.execPath}' '${CLI}' "$@"\n`);
@@ -42,10 +43,6 @@ export async function plug(
     return { ...ran, sent: provider.requests.slice(before) };
   }
 
-  const sessions = async () => (await admin("GET /sessions", { query: { agent } })).items;
-  const compactions = async () =>
-    (await admin("GET /compactions", { query: {} })).items.filter(({ session }) => session.agent === agent);
-
   /** Answers each compaction that waits while the agent runs. `sentBefore` is how many calls had gone out by then. */
   async function deciding<Result extends Partial<Ran>>(
     decision: "approve" | "deny",
@@ -56,11 +53,9 @@ export async function plug(
     for (;;) {
       const ran = await Promise.race([running, setTimeout(100)]);
       if (ran) return { ...ran, decided };
-      for (const { id } of (await compactions()).filter(({ state }) => state === "pending")) {
-        const sentBefore = provider.requests.slice(start);
-        const answered = await admin(`POST /compactions/:id/${decision}`, { params: { id }, body: {} });
-        decided.push({ ...answered, sentBefore });
-      }
+      if ((await pending()).length === 0) continue;
+      const sentBefore = provider.requests.slice(start);
+      decided.push({ ...(await decide(decision)), sentBefore });
     }
   }
 
