@@ -8,33 +8,27 @@ import { BatchSpanProcessor, NodeTracerProvider } from "@opentelemetry/sdk-trace
 import { generateText, jsonSchema, stepCountIs, streamText, tool } from "ai";
 import OpenAI from "openai";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
-import { type FakeProvider, startFakeProvider } from "@/lib/demo/provider";
-import { lookupModel } from "@/test/chat-app";
+import { PROVIDER_KEY } from "@/test/chat-app";
+import { gatewayForFile } from "@/test/gateway";
 import { otlpAgent } from "@/test/otlp-agent";
 import { CONTENT_RISK } from "@/test/reporter";
 import { eventually } from "@/test/sdk-agent";
-import { serverForFile } from "@/test/server";
 
-const server = serverForFile();
+const { shared } = gatewayForFile();
 const openInference = new OpenAIInstrumentation();
-let provider: FakeProvider;
 
-beforeAll(async () => {
-  provider = await startFakeProvider({ answer: lookupModel });
+beforeAll(() => {
   new NodeTracerProvider().register();
   openInference.manuallyInstrument(OpenAI);
 });
-afterAll(() => {
-  context.disable();
-  return provider.close();
-});
+afterAll(() => context.disable());
 
 const EXPORTERS = { protobuf: ProtobufExporter, JSON: JsonExporter };
 
 async function traced(encoding = "protobuf", compression = "none") {
-  const agent = await otlpAgent(server);
+  const agent = await otlpAgent(shared.server);
   // As the manual has it.
-  vi.stubEnv("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", `${server.url}/v1/traces`);
+  vi.stubEnv("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", `${shared.server.url}/v1/traces`);
   vi.stubEnv("OTEL_EXPORTER_OTLP_TRACES_HEADERS", `Authorization=Bearer%20${agent.key}`);
   const exporter = new EXPORTERS[encoding]({ compression, timeoutMillis: 50_000 });
   const spanProcessors = [new BatchSpanProcessor(exporter, { scheduledDelayMillis: 60_000 })];
@@ -44,9 +38,11 @@ async function traced(encoding = "protobuf", compression = "none") {
   return { ...agent, tracer: tracing.getTracer("test"), flush: () => tracing.forceFlush() };
 }
 
-const gpt = () => createOpenAI({ baseURL: `${provider.url}/v1`, apiKey: "dummy" }).chat("gpt-4o");
-const claude = () => createAnthropic({ baseURL: `${provider.url}/v1`, apiKey: "dummy" })("claude-sonnet-4-5");
-const client = () => new OpenAI({ baseURL: `${provider.url}/v1`, apiKey: "dummy", maxRetries: 0 });
+const gpt = () => createOpenAI({ baseURL: `${shared.provider.url}/v1`, apiKey: PROVIDER_KEY }).chat("gpt-4o");
+const claude = () =>
+  createAnthropic({ baseURL: `${shared.provider.url}/v1`, apiKey: PROVIDER_KEY })("claude-sonnet-4-5");
+const client = () =>
+  new OpenAI({ baseURL: `${shared.provider.url}/v1`, apiKey: PROVIDER_KEY, maxRetries: 0 });
 const lookup = (result) =>
   tool({ inputSchema: jsonSchema({ type: "object", properties: {} }), execute: async () => result });
 
@@ -109,7 +105,7 @@ test.each([
 test("a refusal that the ai package repeats on every ancestor is one call, and poisons the session", async () => {
   const { id, view, tracer, flush } = await traced();
   const execute = async () => {
-    provider.failNext({ status: 400, body: JSON.parse(CONTENT_RISK.body) });
+    shared.provider.failNext({ status: 400, body: JSON.parse(CONTENT_RISK.body) });
     return "Port news that the provider refuses.";
   };
   await expect(
@@ -141,7 +137,7 @@ test("OpenInference's spans join the session that their parent names in a later 
     const first = await ask();
     const { message } = first.choices[0];
     messages.push(message, { role: "tool", tool_call_id: message.tool_calls[0].id, content: "Berth 7" });
-    provider.failNext({ status: 400, body: JSON.parse(CONTENT_RISK.body) });
+    shared.provider.failNext({ status: 400, body: JSON.parse(CONTENT_RISK.body) });
     await expect(ask()).rejects.toThrow();
     await flush();
     expect(await view.lineage()).toEqual([]);
@@ -191,4 +187,21 @@ test("protobuf keeps zeros, long integers and text with half a surrogate pair", 
   const view = viewOf("9007199254740991");
   expect(await view.requests()).toMatchObject([{ tokens: 12, outputTokens: 0, via: "otlp" }]);
   expect(await view.said()).toEqual([expect.stringMatching(/^user: cut .+ here\0$/)]);
+});
+
+test("a session that also goes through the gateway is counted once", async () => {
+  const { id, key, view, tracer, flush } = await traced();
+  const baseURL = `${shared.server.url}/gateway/fake/v1`;
+  await generateText({
+    model: createOpenAI({ baseURL, apiKey: key, headers: { "x-session-id": id } }).chat("gpt-4o"),
+    prompt: "Look up the berth.",
+    tools: { lookup: lookup("Berth 7") },
+    stopWhen: stepCountIs(3),
+    experimental_telemetry: { isEnabled: true, tracer, metadata: { sessionId: id, userId: "u-2" } },
+  });
+  await flush();
+  expect((await view.requests()).map(({ via }) => via)).toEqual([undefined, undefined]);
+  expect((await view.messages()).map(({ role, removedAt }) => removedAt ?? role).join(" ")).toBe(
+    "system user assistant assistant tool assistant",
+  );
 });
