@@ -69,3 +69,16 @@ test("a fault of dsh's own is no failed call", () => {
   const reason = { kind: "error", error: { code: "UNKNOWN", message: "A plugin threw" } };
   expect(readLog(dshLog().user("Go").add("turn/end", { turn: 1, reason }).records).calls).toEqual([]);
 });
+
+test("times in seconds are read, and a time that is none names its line", () => {
+  const { records } = dshLog("s", { start: Date.UTC(2026, 0) })
+    .user("One")
+    .user("Two");
+  records[0].createdAt /= 1000;
+  records[1].time /= 1000;
+  records[2].time /= 1000;
+  records[3].time = "noon";
+  const { events, problems } = readLog(records);
+  expect(events).toMatchObject([{ text: "One", at: Date.UTC(2026, 0) + 2000 }]);
+  expect(problems).toEqual(["4: its time is not a date from 2000 to 2099"]);
+});

@@ -65,8 +65,11 @@ export function windowOf(value: unknown): number | undefined {
 
 /** In epoch milliseconds. Undefined if it is not a time that an event may have. */
 export function timeOf(value: unknown): number | undefined {
-  const time = typeof value === "string" ? Date.parse(value) : value;
-  return typeof time === "number" && time >= EARLIEST && time < LATEST ? Math.round(time) : undefined;
+  const given = typeof value === "string" ? Date.parse(value) : value;
+  if (typeof given !== "number") return undefined;
+  // No millisecond of this century is so small a figure, so it counts seconds.
+  const time = value === given && given < LATEST / 1000 ? given * 1000 : given;
+  return time >= EARLIEST && time < LATEST ? Math.round(time) : undefined;
 }
 
 /** A record with no time at all takes that of the one before it. */
@@ -98,7 +101,7 @@ const NO_BODY = /^(?:status code \(no body\)$|Unknown error(?:, url: |$)|DeepSee
 /** Agents log a provider's refusal as one line of their own, which may hold its status and its body. */
 export function replyIn(line: string, knownStatus?: unknown): ProviderReply {
   const [prefix = "", stated] = STATUS_THEN_BODY.map((form) => form.exec(line)).find(Boolean) ?? [];
-  const status = countOf(knownStatus) ?? Number(stated);
+  const status = Math.trunc(Number(knownStatus ?? stated));
   const body = line.slice(prefix.length);
   return {
     status: status >= 100 && status < 600 ? status : undefined,

@@ -5,9 +5,12 @@ export interface Step {
   key: string;
   parent: Step | undefined;
   depth: number;
-  added: Said[];
-  removed: Said[];
+  added: readonly Said[];
+  removed: readonly Said[];
 }
+
+/** A log can have a million steps, so they share this, and their lists have no room to spare. */
+const NONE: readonly Said[] = [];
 
 /** The history that the model sees, in a log whose conversation can go back and continue from an earlier record. */
 export class Tree {
@@ -44,16 +47,15 @@ export class Tree {
 
   /** A step that starts elsewhere leaves the current branch as it is. */
   growFrom(parent: Step | undefined, key: string): void {
-    const step = { key, parent, depth: (parent?.depth ?? 0) + 1, added: [], removed: [] };
+    const step = { key, parent, depth: (parent?.depth ?? 0) + 1, added: NONE, removed: NONE };
     this.steps.set(key, step);
     if (parent === this.leaf) this.leaf = step;
   }
 
   add(messages: Said[]): void {
-    for (const said of messages) {
-      this.history.add(said);
-      this.leaf?.added.push(said);
-    }
+    if (!this.leaf || messages.length === 0) return;
+    this.leaf.added = this.leaf.added.concat(messages);
+    this.exchange(NONE, messages);
   }
 
   remove(type: "compaction" | "eviction", messages: Said[]): void {
@@ -88,7 +90,7 @@ export class Tree {
     );
   }
 
-  private exchange(leaving: Said[], entering: Said[]): void {
+  private exchange(leaving: readonly Said[], entering: readonly Said[]): void {
     for (const said of leaving) this.history.delete(said);
     for (const said of entering) this.history.add(said);
   }
