@@ -12,7 +12,7 @@ const MB = 1_000_000;
 const SHAPES = [
   { name: "Results of 2,000 characters", chars: 2000 },
   { name: "Results of 5 MB", chars: 5 * MB },
-  { name: "Results of 30 MB", chars: 30 * MB },
+  { name: "Results of 24 MB", chars: 24 * MB },
 ];
 const REPORT_PEAK = 'data:text/javascript,process.on("exit",()=>console.log(process.resourceUsage().maxRSS))';
 

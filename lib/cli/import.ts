@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { DiskImport } from "@/lib/import/disk/disk-import";
 import { findFiles, usualFolders } from "@/lib/import/disk/find";
 import { checkSender } from "@/lib/import/sender";
@@ -15,6 +17,13 @@ const EXIT_PARTLY_IMPORTED = 2;
 interface ImportOptions {
   watch?: boolean;
   agent?: string;
+}
+
+/** On a machine with plenty of memory, V8 would let the garbage of a large log pile up. */
+function keepMemoryLow(): void {
+  setFlagsFromString("--optimize-for-size");
+  setFlagsFromString("--expose-gc");
+  globalThis.gc = runInNewContext("gc");
 }
 
 function printSummary({ summary, sessions, problems }: Tally, url: string): void {
@@ -39,6 +48,7 @@ async function keepUp(disk: DiskImport, tally: Tally): Promise<never> {
 export async function importCommand(named: string[], { watch = false, agent }: ImportOptions): Promise<void> {
   const missing = named.find((path) => !existsSync(path));
   if (missing !== undefined) throw new Error(`There is no file or folder "${missing}".`);
+  keepMemoryLow();
   const { api, url } = connectToServer();
   let progress: ProgressLine | undefined = new ProgressLine();
   function warn(text: string): void {

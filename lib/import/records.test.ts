@@ -32,7 +32,7 @@ test.each([
   ["the line is not valid JSON", Buffer.from('{"c":')],
   ["the line is not valid UTF-8", Buffer.from('{"c":"\xff"}', "latin1")],
   ["the line is not a JSON object", Buffer.from("null")],
-  ["the line is over the limit of 32 MiB", Buffer.alloc(33 * 1024 * 1024, "x")],
+  ["the line is over the limit of 24 MiB", Buffer.alloc(25 * 1024 * 1024, "x")],
 ])("%s, and the rest is kept", (reason, bad) => {
   const content = Buffer.concat([Buffer.from(`${a}\n\n`), bad, Buffer.from(`\n${b}\n`)]);
   expect(read(content)).toEqual([

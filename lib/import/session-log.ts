@@ -3,7 +3,7 @@ import { formatOf, type SessionFormat, type SessionReader } from "./formats";
 import { type Line, type Problem, RecordStream } from "./records";
 
 /** A file that has not shown its format by then is not a session log. */
-const OPENING = { lines: 50, bytes: 32 * 1024 * 1024 };
+const OPENING = { lines: 50, bytes: 8 * 1024 * 1024 };
 
 export type Reading = Problem | { line: number; event: AgentEventInput };
 
