@@ -13,7 +13,7 @@ export function NoEnforcer({ title, children }: { title: string; children?: Reac
         </ButtonLink>
       }
     >
-      An action is recorded here, but does not reach the agent until one connects. {children}
+      {children} An action is recorded here, but does not reach the agent until an enforcer connects.
     </Callout>
   );
 }

@@ -28,7 +28,7 @@ function EnforcerItem({ name, can, connected, lastSeenAt }: Enforcer): ReactNode
 
 /** Where the session's data comes from, and who can act on it. */
 export function ReachPanel({ session: { sources, enforcers } }: { session: SessionDetail }): ReactNode {
-  const names = listed(sources.map((source) => SOURCE_NAMES[source]));
+  const names = sources.map((source) => SOURCE_NAMES[source]).join(", and through ");
   return (
     <Panel flush title="Sources and enforcers">
       <ul className="divide-y">

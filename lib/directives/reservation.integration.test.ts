@@ -26,7 +26,8 @@ async function both(channel = "cli") {
         body: { enforcer: "hermes", at: Date.now() },
       }),
   };
-  return { ...made, app: made.app(), connector };
+  const app = Object.assign(made.app(), { system: "You are Hermes Agent." });
+  return { ...made, app, connector };
 }
 
 async function poisoned({ app, connector, operator }) {
@@ -66,6 +67,7 @@ test("the connector rebuilds, once, and the gateway sends the rebuilt store as i
   expect((await operator.session()).directives).toMatchObject([{ state: "verified", enforcer: "hermes" }]);
   expect(await connector.poll()).toMatchObject([{ kind: "forget", rebuild: null }]);
 
+  await expect(operator.act("restore", { snapshotId: rebuild.snapshotId })).rejects.toThrow(/own store/);
   await operator.act("purge", { confirm: operator.externalId }, 1);
   await app.say("Still there?");
   expect(sent()[0]).toBe(rebuild.rebuild.summary);

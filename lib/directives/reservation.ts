@@ -1,8 +1,9 @@
-import { and, eq, isNull, ne, or, type SQL, sql } from "drizzle-orm";
+import { and, eq, gte, isNotNull, isNull, ne, or, type SQL, sql } from "drizzle-orm";
 import { directives, type SessionRecord, sessions } from "@/db/schema";
 import type { DirectiveKind } from "@/lib/contract/directives";
 import type { Scope } from "@/lib/runtime/runtime";
 import { enforcersOf } from "./enforcers";
+import { issuedFor } from "./issued-for";
 
 /**
  * Who alone may carry out a directive on a session that a connector reports, or null if anyone may. Only the connector
@@ -38,4 +39,25 @@ export async function isConnector(
   return (await enforcersOf(scope, session)).some(
     ({ name, via }) => name === enforcer && via === "connector",
   );
+}
+
+/** An overlay brings a rebuilt history back by letting it through again, and after this the agent no longer sends it. */
+export async function isRebuiltInStoreSince(
+  scope: Scope,
+  session: SessionRecord,
+  generation: number,
+): Promise<boolean> {
+  const rebuilds = await scope.db
+    .select({ enforcer: directives.enforcer })
+    .from(sessions)
+    .innerJoin(directives, issuedFor(session.lineageId, sessions.id))
+    .where(
+      and(
+        gte(sessions.generation, generation),
+        eq(directives.kind, "rebuild"),
+        isNotNull(directives.appliedAt),
+      ),
+    );
+  for (const { enforcer } of rebuilds) if (await isConnector(scope, session, enforcer)) return true;
+  return false;
 }

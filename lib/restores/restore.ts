@@ -5,6 +5,7 @@ import type { Doer } from "@/lib/audit/record";
 import { DECISION_MS } from "@/lib/compactions/standing";
 import type { RestoreBody, RestoreResult } from "@/lib/contract/restore";
 import { issueDirective, REWRITES, withdrawPending } from "@/lib/directives/lifecycle";
+import { isRebuiltInStoreSince } from "@/lib/directives/reservation";
 import { type SnapshotRecord, takeSnapshot } from "@/lib/history/snapshots";
 import { conflict, found } from "@/lib/runtime/errors";
 import type { Scope, Tx } from "@/lib/runtime/runtime";
@@ -38,6 +39,10 @@ async function snapshotFor(scope: Scope, session: SessionRecord, id: string): Pr
   // The agent may still hold what was purged, and would send it again.
   if (await isPurgedSince(scope, session, source.generation))
     throw conflict("A session since this snapshot was purged, and its messages cannot be brought back.");
+  if (await isRebuiltInStoreSince(scope, session, source.generation))
+    throw conflict(
+      "The connector has since rebuilt this session in the agent's own store, which a restore cannot undo. The snapshot can still be read.",
+    );
   return snapshot;
 }
 

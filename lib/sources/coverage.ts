@@ -1,4 +1,4 @@
-import type { Observation } from "@/lib/diagnose/observation";
+import { blameOf, type Observation } from "@/lib/diagnose/observation";
 import { MINUTE } from "@/lib/runtime/time";
 import { listSources, outranks, type Sources, sortOf, sourceOf } from "./sources";
 
@@ -37,6 +37,8 @@ export function coverageBy(sightings: Sighting[], sources: Sources): (event: Sig
   return (event) => {
     const sort = sortOf(event);
     if (!sort || event.carried !== null) return false;
+    // A call that a plugin stops never gets as far as the gateway.
+    if (sourceOf(event) === "plugin" && blameOf(event) === "sessionward") return false;
     return watches.some(
       ({ source, isNear }) =>
         outranks(source, sourceOf(event)) && sources[source]?.[sort] !== undefined && isNear(event.at),

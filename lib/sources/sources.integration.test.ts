@@ -4,8 +4,9 @@ import { incidents } from "@/db/schema";
 import { SOURCES } from "@/lib/contract/vocabulary";
 import { reading } from "@/lib/runtime/runtime";
 import { findSession } from "@/lib/sessions/lineage";
-import { CONTENT_RISK, Reporter } from "@/test/reporter";
+import { CONTENT_RISK, Reporter, STOPPED } from "@/test/reporter";
 import { serverForFile } from "@/test/server";
+import { reconcile } from "./reconcile";
 
 const server = serverForFile();
 const MINUTE = 60_000;
@@ -108,6 +109,23 @@ test("a source that reports only messages leaves the calls to another", async ()
   await direct.user("Hello").send();
   await otlp.user("Hello").accepted(700).send();
   expect(await account(direct)).toMatchObject({ messageCount: 1, weight: { tokens: 700 } });
+});
+
+test("a call that a plugin stopped counts, though the gateway was watching", async () => {
+  const [direct, plugin] = await witnesses("direct", "plugin");
+  await direct.turn("Hello", "Hi").send();
+  await direct.act("quarantine");
+  await plugin.turn("Hello", "Hi").refused(STOPPED).send();
+  expect((await direct.session()).directives).toMatchObject([{ state: "verified" }]);
+});
+
+test("the gateway's events cost no query, alone or beside a source that it has always covered", async () => {
+  const at = Date.now();
+  const direct = { history: at - MINUTE, requests: at - MINUTE };
+  const arriving = [{ id: "m", at, type: "message", hash: "h", carried: null, detail: null }];
+  const noDatabase = null;
+  for (const sources of [{ direct }, { direct, connector: { history: 0, requests: 0 } }])
+    expect(await reconcile(noDatabase, { sessions: [{ sources }] }, arriving)).toBeNull();
 });
 
 test("a snapshot keeps its messages when a better source tells them again", async () => {
