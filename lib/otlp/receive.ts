@@ -4,6 +4,7 @@ import { objectOf } from "@/lib/protocols/json";
 import { transact } from "@/lib/runtime/runtime";
 import { sight } from "./conventions";
 import { joinSpans } from "./join";
+import type { Turns } from "./turns";
 import { type Encoding, listAt } from "./wire/encodings";
 import { readSpans } from "./wire/spans";
 
@@ -12,6 +13,7 @@ interface Export {
   encoding: Encoding;
   caller: Caller;
   services: Services;
+  turns: Turns;
 }
 
 /** With a note and nothing rejected, it is a warning. */
@@ -25,7 +27,7 @@ const RAISE_LIMIT =
   "A model call's span had attributes dropped, so its messages or tokens may be missing. Raise OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT.";
 
 /** Resolves after the commit. */
-export async function receiveTraces({ body, encoding, caller, services }: Export): Promise<Receipt> {
+export async function receiveTraces({ body, encoding, caller, services, turns }: Export): Promise<Receipt> {
   const warnings = new Set<string>();
   const { used: sightings, rejected } = readSpans(body, encoding, (span) => {
     const sighting = sight(span, caller);
@@ -34,7 +36,8 @@ export async function receiveTraces({ body, encoding, caller, services }: Export
   });
   if (sightings.length > 0) {
     await services.intake.spendAllowance(sightings.length, caller);
-    await transact(services.runtime, (tx) => joinSpans(tx, { sightings, defaultChannel: caller.channel }));
+    const arrival = { sightings, defaultChannel: caller.channel };
+    await turns.take(() => transact(services.runtime, (tx) => joinSpans(tx, arrival)));
   }
   const reasons = [...new Set(rejected)].slice(0, MOST_REASONS);
   return { rejected: rejected.length, note: [...reasons, ...warnings].join(" ") };

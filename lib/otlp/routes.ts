@@ -11,6 +11,7 @@ import { errorReply } from "@/lib/http/error-reply";
 import type { Json } from "@/lib/protocols/json";
 import { Refusal } from "@/lib/runtime/errors";
 import { declineLogs, declineMetrics, type Receipt, receiveTraces } from "./receive";
+import { Turns } from "./turns";
 import { type Encoding, encodingOf, JSON_ENCODING } from "./wire/encodings";
 import type { MessageName } from "./wire/messages";
 
@@ -23,6 +24,9 @@ const SIGNALS = [
 /** `google.rpc.Code` by HTTP status. */
 const RPC_CODES: Record<number, number> = { 400: 3, 401: 16, 403: 7, 413: 8, 415: 3, 429: 8, 503: 14 };
 const RPC_INTERNAL = 13;
+
+const WRITERS = 3;
+const MOST_WAITING = 500;
 
 function reply(http: HttpContext, name: MessageName, message: Json, status = 200): Response {
   const { contentType, write } = encodingOf(http.req.header("content-type")) ?? JSON_ENCODING;
@@ -47,6 +51,7 @@ function replyOf({ rejected, note }: Receipt, count: string, encoding: Encoding)
 /** OTLP/HTTP, for whoever may post events. */
 export function createOtlp(services: Services, bodies: Bodies): Hono<HttpEnv> {
   const otlp = new Hono<HttpEnv>();
+  const turns = new Turns(WRITERS, MOST_WAITING);
   otlp.onError(async (thrown, http) => {
     // The API's statuses and Retry-After are already those that exporters go by. Only the body differs.
     const refusal = errorReply(services.runtime.log, http, thrown);
@@ -60,7 +65,7 @@ export function createOtlp(services: Services, bodies: Bodies): Hono<HttpEnv> {
       const caller = (await authorise(services, http, ENDPOINTS["POST /events"])) as Caller;
       const encoding = requireEncoding(http);
       const receipt = await bodies.readBytes(http.env.incoming, LIMITS.batchBytes, (body) =>
-        receive({ body, encoding, caller, services }),
+        receive({ body, encoding, caller, services, turns }),
       );
       return reply(http, "Reply", replyOf(receipt, count, encoding));
     });
