@@ -1,4 +1,5 @@
 import type { CompactionTrigger } from "@/lib/contract/compactions";
+import type { Tell } from "../shared/warded-session";
 import type { DshSession, Engine, Pruner } from "./host";
 
 /** Gives null if the session may be compacted, and otherwise why not. */
@@ -7,6 +8,11 @@ export type Ask = (
   trigger: CompactionTrigger,
   signal?: AbortSignal,
 ) => Promise<string | null>;
+
+const GUARDED_METHODS = new Map([
+  ["compaction", ["compactIfNeeded", "compactNow", "compactRegion"]],
+  ["toolResultPruner", ["pruneSession"]],
+]);
 
 class NotApproved extends Error {
   constructor() {
@@ -23,13 +29,19 @@ export class Gate {
   private readonly guarded = new WeakSet<object>();
   private removed = false;
 
-  constructor(private readonly ask: Ask) {}
+  constructor(
+    private readonly ask: Ask,
+    private readonly tell: Tell,
+  ) {}
 
   guard(name: string, service: unknown): void {
-    if (!(service instanceof Object) || this.guarded.has(service)) return;
+    const methods = GUARDED_METHODS.get(name);
+    if (!methods || !(service instanceof Object) || this.guarded.has(service)) return;
     this.guarded.add(service);
+    for (const method of methods.filter((each) => !(each in service)))
+      this.tell(`This dsh's ${name} service has no ${method}, so it may compact without asking.`);
     if (name === "compaction") this.guardEngine(service as Engine);
-    if (name === "toolResultPruner") this.guardPruner(service as Pruner);
+    else this.guardPruner(service as Pruner);
   }
 
   /** For a plugin that is unloaded while dsh runs on. */
@@ -71,8 +83,9 @@ export class Gate {
     engine.compactIfNeeded = async function (...given) {
       const [{ session }, trigger, signal] = given;
       const compact = () => compactIfNeeded.apply(this, given);
+      if (gate.removed) return compact();
       // This runs before every step. Whether there is pressure shows in the engine's reaching for a guarded step.
-      if (trigger === "pressure" || gate.removed) {
+      if (trigger === "pressure") {
         try {
           return await compact();
         } catch (error) {

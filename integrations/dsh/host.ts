@@ -8,7 +8,9 @@ export interface DshEvent {
 export interface DshSession {
   id: string;
   header: object;
-  events: readonly DshEvent[];
+  /** Its log so far. Later versions have the method in place of the field. */
+  events?: readonly DshEvent[];
+  snapshotEvents?(): readonly DshEvent[];
   requestContext(): { contextWindow?: number } | undefined;
 }
 

@@ -21,11 +21,13 @@ function variableIn(ctx: DshContext, name: string): string | undefined {
   return launch ? launch.getFrom(name, ["process", "user-env"])?.value : process.env[name];
 }
 
+const tell = (message: string): void => console.warn(`[sessionward] ${message}`);
+
 export const name = "sessionward";
 
 export function apply(ctx: DshContext): void {
   const settings = settingsFor(import.meta.url, (name) => variableIn(ctx, name));
-  const ward = new Ward(settings, (message) => console.warn(`[sessionward] ${message}`));
+  const ward = new Ward(settings, tell);
   const sessions = new WeakMap<DshSession, WardedSession>();
   const naming = new Naming();
 
@@ -35,7 +37,7 @@ export function apply(ctx: DshContext): void {
       sessions.get(session) ??
       ward.follow(session.id, DSH.open({ via: "plugin" }), [
         { type: "session", ...session.header },
-        ...session.events.slice(0, before),
+        ...(session.snapshotEvents?.() ?? session.events ?? []).slice(0, before),
       ]);
     sessions.set(session, known);
     return known;
@@ -47,7 +49,7 @@ export function apply(ctx: DshContext): void {
       contextWindow: session.requestContext()?.contextWindow,
     });
     return warded(session).objection(trigger, measure, signal);
-  });
+  }, tell);
   ctx.on("internal/service", (name, service) => gate.guard(name, service), EVERYWHERE);
   const { store } = ctx.reflect;
   for (const running of Object.getOwnPropertySymbols(store).flatMap((key) => store[key] ?? []))

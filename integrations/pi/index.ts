@@ -25,6 +25,8 @@ function triggerOf(reason: BeforeCompact["reason"], { failed }: WardedSession): 
 
 export default function sessionward(pi: Pi): void {
   let context: PiContext;
+  // Kept apart, because a context throws once its session has been replaced.
+  let screen: PiContext["ui"] | undefined;
   let ward: Ward | undefined;
   let session: WardedSession | undefined;
   let entriesHeard = 0;
@@ -32,13 +34,14 @@ export default function sessionward(pi: Pi): void {
 
   function tell(message: string): void {
     const line = `[sessionward] ${message}`;
-    if (context.hasUI) context.ui.notify(line, "warning");
+    if (screen) screen.notify(line, "warning");
     else console.warn(line);
   }
 
   /** The current session, reported up to its latest entry. */
   function current(latest: PiContext): WardedSession {
     context = latest;
+    screen = context.hasUI ? context.ui : undefined;
     const log = context.sessionManager;
     const entries = log.getEntries();
     // Not at load: pi also loads extensions for commands that open no session.

@@ -11,6 +11,12 @@ import { connectToServer } from "./server";
 const DEFAULT_WAIT_SECONDS = HOOK_LIMIT_SECONDS - 30;
 const LONGEST_WAIT_SECONDS = 3600;
 
+function secondsIn(wait: string): number {
+  const seconds = Number(wait);
+  if (seconds > 0 && seconds <= LONGEST_WAIT_SECONDS) return seconds;
+  throw new Error(`--wait must be a number of seconds, up to ${LONGEST_WAIT_SECONDS}.`);
+}
+
 function leave({ code, stdout, stderr }: HookReply): never {
   if (stdout) writeSync(1, `${stdout}\n`);
   if (stderr) writeSync(2, `${stderr}\n`);
@@ -31,15 +37,14 @@ export async function preCompactCommand({
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])
     process.on(signal, () => giveUp("The hook was stopped."));
 
-  const seconds = Number(wait);
-  const isUsable = seconds > 0 && seconds <= LONGEST_WAIT_SECONDS;
-  if (isUsable)
-    setTimeout(giveUp, seconds * 1000, "No decision came in time. An approval holds for the next try.");
-
   try {
     const input = parseInput(await text(process.stdin));
     program = programOf(input);
-    if (!isUsable) throw new Error(`--wait must be a number of seconds, up to ${LONGEST_WAIT_SECONDS}.`);
+    setTimeout(
+      giveUp,
+      secondsIn(wait) * 1000,
+      "No decision came in time. An approval holds for the next try.",
+    );
     const { api, url } = connectToServer();
     const objection = await objectionTo(input, { api, where: url, unusable: null });
     // Claude Code would pass anything printed here to its summariser.

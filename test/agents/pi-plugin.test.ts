@@ -98,6 +98,8 @@ test("with the server away pi answers but does not compact, and its next run rep
   });
 
   await pi.say("Thanks.");
+  // Its own log then has nothing to add.
+  expect(await pi.run(`${pi.connected} sessionward import ~/.pi/agent/sessions`)).toMatchObject({ code: 0 });
   const [{ id }] = await pi.sessions();
   const { items } = await stage.server.admin("GET /sessions/:id/messages", { params: { id } });
   const asked = items.filter(({ role }) => role === "user").map(({ text }) => text);
