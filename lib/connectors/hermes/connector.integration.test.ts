@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { HermesHome } from "@/test/hermes";
-import { startWriter } from "@/test/hermes-enforced";
+import { leaseTurn, startWriter } from "@/test/hermes-enforced";
 import { followedHome } from "@/test/hermes-followed";
 import { serverForFile } from "@/test/server";
 import { Connector } from "./connector";
@@ -108,6 +108,17 @@ test("it follows another process's writes through an outage, and loses none", as
   await stopWriter();
   const { chars } = home.db.get("SELECT sum(length(content)) AS chars FROM messages");
   await expect.poll(async () => (await sessionsOf(name))[0].weight.chars, patiently).toBe(chars);
+});
+
+test("one pass gives back the directive that had to wait for a turn", async () => {
+  const { home, seen, order, pass } = await followedHome(server);
+  const chat = home.chat("feishu").user("Hello").says("Hi");
+  await seen(chat);
+  const endTurn = leaseTurn(home, chat.id);
+  await order("rebuild", chat);
+  expect(await pass()).toMatchObject([{ kind: "rebuild", state: "pending" }]);
+  endTurn();
+  expect(await pass()).toEqual([]);
 });
 
 test("a second connector on a home is refused until the first has closed", async () => {

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { ApiError } from "@/lib/contract/client";
 import type { Directive, DirectiveFeed } from "@/lib/contract/directives";
-import { SECOND } from "@/lib/runtime/time";
+import { MINUTE, SECOND } from "@/lib/runtime/time";
 import type { Patience } from "../persist";
 import { ask } from "./ask";
 import { enforceableKinds, enforceDirectives } from "./enforce";
@@ -22,6 +22,7 @@ export class Connector {
   agent: string | undefined;
   private readonly ledger: Ledger;
   private readonly follower: Follower;
+  private outageSaidAt = 0;
 
   constructor(private readonly around: Surroundings) {
     // First, so that nothing is written in a folder that is not Hermes's.
@@ -95,8 +96,12 @@ export class Connector {
     this.ledger.close();
   }
 
-  private readonly sayOutage = (reason: string): void =>
+  /** The poll and the events each notice the same outage. */
+  private readonly sayOutage = (reason: string): void => {
+    if (Date.now() - this.outageSaidAt < MINUTE) return;
+    this.outageSaidAt = Date.now();
     this.around.say(`The server is not answering (${reason}). Nothing is lost: trying again.`);
+  };
 
   private poll(
     patience: Patience,

@@ -22,32 +22,39 @@ export function isFork(row: SessionRow): boolean {
   return row.source === "tool" || isMarked(row, "_branched_from") || isMarked(row, "_delegate_from");
 }
 
-/** Whether Hermes compressed `parent` and went on in `row`. */
-function continues(row: SessionRow, parent: SessionRow): boolean {
-  return (
-    parent.endReason === "compression" &&
-    row.source === parent.source &&
-    !isFork(row) &&
-    !isMarked(row, "_reset_from")
-  );
+/** The row in which Hermes went on after compressing `parent`. Older releases mark no subagent, but those began earlier. */
+function compressedInto(store: Store, parent: SessionRow): SessionRow | undefined {
+  if (parent.endReason !== "compression") return undefined;
+  return store
+    .childrenOf(parent.id)
+    .filter((row) => row.source === parent.source && !isFork(row) && !isMarked(row, "_reset_from"))
+    .sort((a, b) => a.startedAt - b.startedAt)
+    .at(-1);
 }
 
 export function compressedFrom(store: Store, row: SessionRow): SessionRow | undefined {
   const parent = store.session(row.parentId);
-  return parent && continues(row, parent) ? parent : undefined;
+  return parent && compressedInto(store, parent)?.id === row.id ? parent : undefined;
 }
 
-function wasRebuilt(store: Store, row: SessionRow): boolean {
-  return store.childrenOf(row.id).some(({ id }) => store.successionOf(id));
+/** The row that delegated to this one or was branched into it, as opposed to one that a reset left behind. */
+export function starterOf(store: Store, row: SessionRow): SessionRow | undefined {
+  const parent = store.session(row.parentId);
+  const ranAlongside = (parent?.endedAt ?? Number.POSITIVE_INFINITY) > row.startedAt && !row.key;
+  return isFork(row) || isDelegate(row) || ranAlongside ? parent : undefined;
+}
+
+function rebuiltInto(store: Store, row: SessionRow): SessionRow | undefined {
+  return store.childrenOf(row.id).find(({ id }) => store.successionOf(id));
 }
 
 /** The row in which the same conversation goes on, after a compression or a rebuild. */
 export function continuationOf(store: Store, row: SessionRow): SessionRow | undefined {
-  return store.childrenOf(row.id).find((child) => continues(child, row) || store.successionOf(child.id));
+  return compressedInto(store, row) ?? rebuiltInto(store, row);
 }
 
 export function wasReset(store: Store, row: SessionRow): boolean {
-  return RESETS.includes(row.endReason ?? "") && !wasRebuilt(store, row);
+  return RESETS.includes(row.endReason ?? "") && !rebuiltInto(store, row);
 }
 
 /** Whether the chat's next message may go to this row. */
@@ -57,5 +64,5 @@ export function isOpen({ endedAt, endReason }: SessionRow): boolean {
 
 export function hasEnded(store: Store, row: SessionRow): boolean {
   if (row.endedAt === null || row.endReason === "compression" || (row.key && isOpen(row))) return false;
-  return !wasRebuilt(store, row);
+  return !rebuiltInto(store, row);
 }

@@ -2,7 +2,7 @@ import { ChannelName } from "@/lib/contract/common";
 import { asName } from "@/lib/import/formats/fields";
 import { clip } from "@/lib/text/code-points";
 import { rowsBackFrom } from "../chats";
-import { isDelegate, isFork } from "../kinship";
+import { isDelegate, starterOf } from "../kinship";
 import type { Names } from "../names";
 import type { SessionRow, Store } from "../store";
 
@@ -16,7 +16,7 @@ export function short(text: string | null | undefined): string | undefined {
 
 export function descriptionOf(store: Store, names: Names, row: SessionRow): Description {
   const first = rowsBackFrom(store, row).at(-1) ?? row;
-  const parent = isFork(first) || isDelegate(first) ? store.session(first.parentId) : undefined;
+  const parent = starterOf(store, first);
   const isShared = row.chatType !== null && row.chatType !== "dm";
   return {
     // A subagent that a chat started has the chat's source, and must not get the chat's policy.

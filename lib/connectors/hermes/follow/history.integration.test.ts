@@ -98,6 +98,16 @@ test("a compression child is the same session, and a subagent a child of it", as
   expect((await seen(root)).status).toBe("ended");
 });
 
+test("an unmarked subagent of a row that was later compressed stays apart from it", async () => {
+  const { home, seen } = await followedHome(server, "early");
+  const root = home.session().user("Long ago");
+  const helper = root.child().user("Task");
+  root.end("compression").child().user("[CONTEXT SUMMARY]: short");
+
+  expect(await seen(helper)).toMatchObject({ texts: ["Task"], parent: { externalId: root.id } });
+  expect((await seen(root)).texts).toEqual(["[CONTEXT SUMMARY]: short"]);
+});
+
 test("each reset starts the chat's next generation, and a gateway restart ends nothing", async () => {
   const { home, seen } = await followedHome(server);
   const first = home.chat().user("First");

@@ -31,12 +31,12 @@ const TEXTS = {
 };
 
 const PAGE = { rows: 500, bytes: 2_000_000 };
-const STRUCTURED = "\0json:";
+export const STRUCTURED = "\0json:";
 const SUMMARY = /^\s*\[CONTEXT (?:COMPACTION|SUMMARY)/;
 /** Others, such as `session_meta`, are Hermes's own records and never reach a model. */
 const SPOKEN = new Set(["system", "developer", "user", "assistant", "tool", "function"]);
 
-function markColumns({ schema }: Store): string {
+function markColumns({ schema }: Pick<Store, "schema">): string {
   return `id, ${schema.number("messages", "timestamp", 0)} AS stamp,
     ${schema.number("messages", "active", 1)} AS active, ${schema.number("messages", "compacted", 0)} AS compacted`;
 }
@@ -49,7 +49,11 @@ export function countWhere(store: Store, where: string, ...values: Value[]): num
   return store.db.get<{ n: number }>(`SELECT count(*) AS n FROM messages WHERE ${where}`, ...values)?.n ?? 0;
 }
 
-export function rowsWhere(store: Store, where: string, ...values: Value[]): MessageRow[] {
+export function rowsWhere(
+  store: Pick<Store, "db" | "schema">,
+  where: string,
+  ...values: Value[]
+): MessageRow[] {
   const { db, schema } = store;
   const texts = Object.entries(TEXTS).map(([as, column]) => `${schema.text("messages", column)} AS ${as}`);
   const summary = `${schema.number("messages", "_compressed_summary", 0)} AS flaggedSummary`;
