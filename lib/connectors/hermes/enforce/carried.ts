@@ -1,8 +1,7 @@
 import type { RebuildOrder } from "@/lib/contract/directives";
 import { NOTICES } from "@/lib/contract/notices";
 import { isObject, parseJson } from "@/lib/protocols/json";
-import { itemsOf, keyOf, type MessageRow } from "../follow/rows";
-import { STRUCTURED } from "./stored-messages";
+import { itemsOf, keyOf, type MessageRow, STRUCTURED } from "../follow/rows";
 
 type Kept = RebuildOrder["keep"][number];
 export type NewMessage = Partial<MessageRow>;

@@ -255,11 +255,11 @@ test("a session that is not in this store is left to other enforcers", async () 
 
 test("after another enforcer's rebuild, the live row loses the old history and keeps what went on", async () => {
   const { home, api, pass, order } = await connectedHome(server);
-  const chat = home.chat("feishu").user("Hello").says("Hi.");
+  const chat = home.chat("feishu").user(proseOf(4, 20_000)).says("Hi.");
   chat.user("Read the page.").uses("browser", {}, SECRET).fails();
   await pass();
-  const ending = { id: "seen", session: chat.name, at: Date.now(), type: "request", side: true };
-  await api("POST /events", { body: { events: [ending] } });
+  const seen = { id: "seen", session: chat.name, type: "request", at: Date.now() - 5 * MINUTE };
+  await api("POST /events", { body: { events: [{ ...seen, usage: { inputTokens: 100 } }] } });
   server.travel(2 * MINUTE);
   await api("GET /directives", { query: { enforcer: "gateway" } });
   const { id } = await (await order("rebuild", chat))();

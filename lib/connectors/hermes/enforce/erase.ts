@@ -142,7 +142,8 @@ export class Eraser {
     detachUnwritableIndex(store);
     store.run(`DELETE FROM messages WHERE id IN ${ANY_OF}`, ids);
     // The gateway rebuilt it, so the chat goes on in the same row, and the summary stands in for what is gone.
-    if (live && place && directive.rebuild?.summary && this.erasure.at === null) {
+    const opens = place && this.erasure.spared.every((id) => id > place);
+    if (live && opens && directive.rebuild?.summary && this.erasure.at === null) {
       const content = `[CONTEXT SUMMARY]: ${directive.rebuild.summary}`;
       store.insert("messages", {
         id: place,

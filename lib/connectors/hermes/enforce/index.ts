@@ -6,7 +6,8 @@ import { Eraser } from "./erase";
 import { Impossible } from "./impossible";
 import { requireKnownSchema } from "./known-schema";
 import { intentsIn, rebuild, resumeRebuild } from "./rebuild";
-import { Writer } from "./writer";
+import type { Writer } from "./writer";
+import { releaseIdleWriter, writerFor } from "./writers";
 
 export { enforceableKinds } from "./known-schema";
 
@@ -20,9 +21,8 @@ function reasonOf(error: unknown): string | null {
 
 /** Gives the reason if it cannot be done. A store that is busy is left for the next pass. */
 async function attempt(home: string, work: (store: Writer) => Promise<void>): Promise<string | null> {
-  let store: Writer | undefined;
   try {
-    store = new Writer(home);
+    const store = writerFor(home);
     requireKnownSchema(store);
     await work(store);
     return null;
@@ -31,8 +31,6 @@ async function attempt(home: string, work: (store: Writer) => Promise<void>): Pr
     const reason = reasonOf(error);
     if (reason === null) throw error;
     return reason;
-  } finally {
-    store?.close();
   }
 }
 
@@ -51,6 +49,7 @@ async function enforce(context: Context, directive: Directive): Promise<void> {
  */
 export async function enforceDirectives(context: Context, directives: Directive[]): Promise<void> {
   const { home, enforcer, rowsOf, idsNamed, say } = context;
+  releaseIdleWriter(home);
   const intents = intentsIn(home);
   for (const intent of intents.all()) {
     const reason = await attempt(home, (store) => resumeRebuild(context, store, intent));

@@ -1,10 +1,10 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { setImmediate as breathe } from "node:timers/promises";
+import { STRUCTURED } from "../follow/rows";
 import type { Copies } from "./copies";
 import { detachUnwritableIndex } from "./full-text";
 import type { HomeFile } from "./paths";
 import { spillsIn } from "./session-files";
-import { STRUCTURED } from "./stored-messages";
 import { ANY_OF, type Writer } from "./writer";
 
 const PAGE = 200;

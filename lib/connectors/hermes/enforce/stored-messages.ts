@@ -2,9 +2,6 @@ import { type MessageRow, rowsWhere } from "../follow/rows";
 import type { Value } from "../sqlite";
 import { ANY_OF, type Columns, type Writer } from "./writer";
 
-/** What opens content that is a list of parts and not a text. */
-export const STRUCTURED = "\0json:";
-
 /** SQL for a message that is in the history, and neither compacted nor undone. */
 export function liveIn({ schema }: Writer): string {
   return schema.has("messages", "active") ? "active = 1" : "1";

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { Schema } from "../schema";
 import { Sqlite, type Value } from "../sqlite";
 import { Impossible } from "./impossible";
@@ -21,11 +22,22 @@ function pathInside(home: string): string {
 /** A connection to `state.db` that may write, and overwrites whatever it deletes. */
 export class Writer extends Sqlite {
   readonly schema: Schema;
+  private readonly openedOn: string;
 
   constructor(readonly home: string) {
     super(pathInside(home), "rw", LOCK_WAIT_MS);
     this.exec("PRAGMA secure_delete = ON; PRAGMA synchronous = FULL");
+    this.openedOn = this.identity();
     this.schema = new Schema(this);
+  }
+
+  private identity(): string {
+    return `${statSync(pathInside(this.home), { bigint: true }).ino} ${this.list("PRAGMA schema_version")}`;
+  }
+
+  /** Another file has taken its place, or its tables have changed. */
+  isStale(): boolean {
+    return this.identity() !== this.openedOn;
   }
 
   /** The first column of each row. */
