@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -78,6 +78,25 @@ test.each(["current", "inline", "early"])(
     expect(historyOf(home, other.id)).toHaveLength(2);
   },
 );
+
+test("what it cannot clean is listed and left as it is, whatever its encoding", async () => {
+  const { home, secret, purge } = await withSecret();
+  writeFileSync(
+    putFile(home.dir, "memories/MEMORY.md", ""),
+    `\ufeff- ${SECRET.slice(0, 150)}\r\n`,
+    "utf16le",
+  );
+  putFile(home.dir, "memories/USER.md", proseOf(9, 2000));
+  putFile(home.dir, "skills", "A file where a folder should be");
+  putFile(home.dir, "state.db.backup", SECRET);
+  home.log(null, `inbound message: msg='${SECRET.slice(0, 80)}'`);
+  home.insert("session_admissions", { target_session_id: secret.id, payload_json: SECRET, status: "queued" });
+
+  expect((await purge()).detail).toContain(
+    "by hand: memories/MEMORY.md, state.db.backup, logs/agent.log. Still in these tables of state.db: session_admissions.",
+  );
+  expect(filesWith(home, BYTES)).toEqual(["state.db", "state.db.backup"]);
+});
 
 test("a purged chat is ended once its turn is over, and its next conversation is left alone", async () => {
   const { home, pass, order, sessionsOf } = await connectedHome(server);
@@ -232,7 +251,9 @@ test("no id or link reaches a file outside the home, or another session's", asyn
   await pass();
 
   for (const purge of purges) expect(await purge()).toMatchObject(APPLIED);
-  expect((await purges.at(-1)()).detail).toContain("not what they led to: sessions/linked.json");
+  expect((await purges.at(-1)()).detail).toContain(
+    "to check by hand: cache/pruned/. Links were removed, and not what they led to: sessions/linked.json.",
+  );
   expect(kept.map((path) => readFileSync(path, "utf8"))).toEqual(kept.map(() => "theirs"));
   expect([existsSync(own), historyOf(home, "day_two").length]).toEqual([false, 3]);
 });

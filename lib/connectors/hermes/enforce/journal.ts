@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { isObject, parseJson } from "@/lib/protocols/json";
 import { ownFolder } from "../home";
 import { Impossible } from "./impossible";
 import { filesIn, inside } from "./paths";
@@ -45,9 +46,11 @@ export class Journal<Entry> {
     return `${this.kind}-${hash("sha256", key).slice(0, 32)}.json`;
   }
 
+  /** A damaged one is as good as none: the work is then done again from the start. */
   private read(wanted: (name: string) => boolean): Entry[] {
     return filesIn(this.home, FOLDER)
       .filter(({ name, isLink }) => !isLink && wanted(name))
-      .map(({ path }) => JSON.parse(readFileSync(path, "utf8")));
+      .map(({ path }) => parseJson(readFileSync(path, "utf8")))
+      .filter(isObject) as Entry[];
   }
 }

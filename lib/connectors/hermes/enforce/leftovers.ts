@@ -1,6 +1,6 @@
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import type { Copies } from "./copies";
-import { filesIn, filesUnder, type HomeFile } from "./paths";
+import { filesIn, filesUnder, type HomeFile, leadsOut, textOf } from "./paths";
 import type { Writer } from "./writer";
 
 const MOST_BYTES_READ = 64 * 2 ** 20;
@@ -14,11 +14,11 @@ const FOLDERS =
 const BESIDE_THE_STORE =
   /^(?:(?:MEMORY|USER)\.md|response_store\.db.*|state\.db(?!-wal$|-shm$|-journal$).+)$/;
 
-function holds({ relative, path }: HomeFile, copies: Copies): boolean {
+function holds(file: HomeFile, copies: Copies): boolean {
   try {
-    if (statSync(path).size > MOST_BYTES_READ) return true;
-    const text = readFileSync(path, "utf8");
-    return NOTES.test(relative) ? copies.areQuotedIn(text) : copies.areIn(text);
+    if (statSync(file.path).size > MOST_BYTES_READ) return true;
+    const text = textOf(file);
+    return NOTES.test(file.relative) ? copies.areQuotedIn(text) : copies.areIn(text);
   } catch (error) {
     return (error as NodeJS.ErrnoException).code !== "ENOENT";
   }
@@ -30,14 +30,15 @@ function holds({ relative, path }: HomeFile, copies: Copies): boolean {
  */
 export function filesHolding(home: string, copies: Copies, listed?: string[]): string[] {
   const isMemory = ({ relative }: HomeFile): boolean => /^(?:memories\/|[A-Z]+\.md$)/.test(relative);
-  return [
+  const files = [
     ...filesIn(home, "").filter(({ name }) => BESIDE_THE_STORE.test(name)),
     ...FOLDERS.flatMap((folder) => filesUnder(home, folder)),
   ]
-    .filter((file) => !file.isLink && (!listed || isMemory(file) || listed.includes(file.relative)))
-    .filter((file) => holds(file, copies))
+    .filter((file) => !listed || isMemory(file) || listed.includes(file.relative))
+    .filter((file) => (file.isLink ? isMemory(file) && leadsOut(home, file.relative) : holds(file, copies)))
     .sort((a, b) => Number(isMemory(b)) - Number(isMemory(a)))
     .map(({ relative }) => relative);
+  return [...files, ...FOLDERS.filter((folder) => leadsOut(home, folder)).map((folder) => `${folder}/`)];
 }
 
 const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`;

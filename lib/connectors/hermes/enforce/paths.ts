@@ -1,4 +1,4 @@
-import { readdirSync, realpathSync } from "node:fs";
+import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 
 /** Where a path really leads, if it exists and that is inside the home. */
@@ -19,11 +19,21 @@ export interface HomeFile {
   isLink: boolean;
 }
 
+export function leadsOut(home: string, path: string): boolean {
+  return existsSync(join(home, path)) && inside(home, path) === null;
+}
+
+function entriesIn(home: string, folder: string): [real: string, entries: Dirent[]] {
+  const real = folder === "" ? realpathSync(home) : inside(home, folder);
+  return real !== null && statSync(real).isDirectory()
+    ? [real, readdirSync(real, { withFileTypes: true })]
+    : ["", []];
+}
+
 /** Files are only ever found by listing a folder, so no id becomes part of a path. */
 export function filesIn(home: string, folder: string): HomeFile[] {
-  const real = folder === "" ? realpathSync(home) : inside(home, folder);
-  if (real === null) return [];
-  return readdirSync(real, { withFileTypes: true })
+  const [real, entries] = entriesIn(home, folder);
+  return entries
     .filter((entry) => entry.isFile() || entry.isSymbolicLink())
     .map((entry) => ({
       name: entry.name,
@@ -35,8 +45,13 @@ export function filesIn(home: string, folder: string): HomeFile[] {
 
 /** The same, with the files of every folder below. Links to folders are not followed. */
 export function filesUnder(home: string, folder: string): HomeFile[] {
-  const real = inside(home, folder);
-  if (real === null) return [];
-  const below = readdirSync(real, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  const below = entriesIn(home, folder)[1].filter((entry) => entry.isDirectory());
   return [...filesIn(home, folder), ...below.flatMap(({ name }) => filesUnder(home, `${folder}/${name}`))];
+}
+
+/** An editor may have saved it with a byte-order mark, or as UTF-16. */
+export function textOf({ path }: HomeFile): string {
+  const bytes = readFileSync(path);
+  const mark = bytes.toString("hex", 0, 2);
+  return new TextDecoder({ fffe: "utf-16le", feff: "utf-16be" }[mark] ?? "utf-8").decode(bytes);
 }

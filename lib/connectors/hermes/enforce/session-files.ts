@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
-import { readFileSync, rmSync } from "node:fs";
-import { filesIn, type HomeFile } from "./paths";
+import { rmSync } from "node:fs";
+import { filesIn, type HomeFile, textOf } from "./paths";
 import type { Writer } from "./writer";
 
 const LONGEST_STEM = 120;
@@ -41,9 +41,9 @@ function stampedFiles(store: Writer, folder: string, prefix: string, ids: string
 }
 
 /** What `/save` wrote. Only its contents say whose it is. */
-function isSavedFrom(ids: string[], { path, isLink }: HomeFile): boolean {
+function isSavedFrom(ids: string[], file: HomeFile): boolean {
   try {
-    const saved = isLink ? {} : JSON.parse(readFileSync(path, "utf8"));
+    const saved = file.isLink ? {} : JSON.parse(textOf(file));
     return ids.includes(saved.session_id ?? saved.id);
   } catch {
     return false;
