@@ -6,8 +6,6 @@ const config: NextConfig = {
   typescript: { ignoreBuildErrors: true, tsconfigPath: "app/tsconfig.next.json" },
   // The default address. Unless it is listed, `npm run dev` serves pages that never start.
   allowedDevOrigins: ["127.0.0.1"],
-  // Next's own stand-in has no `hash`.
-  turbopack: { resolveAlias: { "node:crypto": { browser: "./lib/import/formats/browser-crypto.ts" } } },
   agentRules: false,
   devIndicators: false,
   poweredByHeader: false,

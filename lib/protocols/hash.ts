@@ -1,8 +1,13 @@
-import { hash } from "node:crypto";
+import { createHash, hash } from "node:crypto";
 import type { MessageRole } from "@/lib/contract/messages";
 
+/** The dashboard reads dropped logs with Next's stand-in for `node:crypto`, which has no `hash` and no base64url. */
+function hashInBrowser(text: string): string {
+  return createHash("sha256").update(text).digest("base64").replaceAll("+", "-").replaceAll("/", "_");
+}
+
 export function digest(text: string): string {
-  return hash("sha256", text, "base64url").slice(0, 22);
+  return (typeof hash === "function" ? hash("sha256", text, "base64url") : hashInBrowser(text)).slice(0, 22);
 }
 
 /** By which a tool's result can be fetched again. */
