@@ -121,6 +121,11 @@ test("a purge that the gateway took before the connector knew the session still 
     ]);
   });
   expect(await connector.poll()).toMatchObject([{ kind: "forget" }]);
+
+  // Its store may never have held the session, so its silence wakes nobody.
+  shared.server.travel(150_000);
+  await chaseDirectives(shared.server.runtime);
+  expect(await operator.incident("unenforced")).toBeUndefined();
 });
 
 test("the gateway holds a session with the reply of the connector's channel, whatever its header says", async () => {

@@ -54,7 +54,10 @@ async function chase(tx: Tx, session: SessionRecord, directive: DirectiveRecord)
   const connected = canEnforce(candidates, kind);
   // With an enforcer standing by, what waits for the user, or for a compaction, is not late.
   const early = directive.restore?.early;
-  const excused = connected && (directive.plan?.when === "next_user_turn" || early);
+  const waits = connected && (directive.plan?.when === "next_user_turn" || early);
+  // A connector is asked about all of its agent's sessions, in case its store holds one that it has not reported.
+  const speculative = kind === "forget" && !candidates.some(({ can }) => can.includes(kind));
+  const excused = waits || speculative;
 
   if (directive.expiresAt <= tx.now) {
     const why = early
