@@ -36,7 +36,9 @@ test("a newcomer drops logs that are weeks old, and sees them charted", async ({
   await expect(dialog).toBeHidden();
   await expect(region(page, "Weight").locator(".recharts-area").first()).toBeVisible();
   await page.getByRole("link", { name: "Overview" }).click();
-  await expect(region(page, "Weight per channel").locator(".recharts-line circle").first()).toBeVisible();
+  await expect(
+    region(page, "Weight per channel").getByRole("application").locator("circle").first(),
+  ).toBeVisible();
 
   await page.getByRole("link", { name: "Connect" }).first().click();
   const choosing = page.waitForEvent("filechooser");
