@@ -41,7 +41,9 @@ function effectsOf(session: SessionRecord, { messages, spared }: PurgePreview, o
           `Its predecessors lose the ${counted(originals, "message")} that it carried over from them, and keep the rest.`,
         ]
       : []),
-    ...(isNewest(session) ? ["Calls with this history are refused. The agent can start a new session."] : []),
+    ...(isNewest(session)
+      ? ["The gateway and the SDK refuse calls with this history. The agent can start a new session."]
+      : []),
     "Figures, the audit log and one-way hashes remain.",
   ];
 }

@@ -6,7 +6,7 @@ export const purged: Rule = ({ status, successorId }) =>
     : {
         tone: "info",
         headline: "Purged",
-        explanation: `Its text is erased, and only its figures remain. ${successorId ? "The conversation goes on in its successor." : "Calls with this history are refused."}`,
+        explanation: `Its text is erased, and only its figures remain. ${successorId ? "The conversation goes on in its successor." : "The gateway and the SDK refuse calls with this history."}`,
         ...advise(null),
       };
 
