@@ -59,12 +59,10 @@ function isUnrelated({ history }: Past, input: Item[]): boolean {
   return known.size > 0 && !input.some((item) => isReply(item) || known.has(item.hash));
 }
 
-/** A title or a summary is asked for under a prompt of its own. */
+/** A title or a summary is asked for under a prompt of its own, or under none. */
 function hasOwnPrompt({ history }: Past, input: Item[]): boolean {
   const [known, sent] = [history.filter(isSystem), input.filter(isSystem)];
-  return (
-    known.length > 0 && sent.length > 0 && !sent.some((item) => known.some(({ hash }) => hash === item.hash))
-  );
+  return known.length > 0 && !sent.some((item) => known.some(({ hash }) => hash === item.hash));
 }
 
 function followCall(past: Past, step: Step, call: ModelCall): TimedDraft[] {
@@ -72,7 +70,8 @@ function followCall(past: Past, step: Step, call: ModelCall): TimedDraft[] {
   const { provider, model, usage, error, input } = call;
   const unrelated = input !== null && isUnrelated(past, input);
   const restarts = unrelated && past.stopped && !call.side && !hasOwnPrompt(past, input);
-  const side = call.side || (unrelated && step.naming.session !== step.traceId && hasOwnPrompt(past, input));
+  const side =
+    call.side || (unrelated && !step.naming.session?.startsWith(step.traceId) && hasOwnPrompt(past, input));
   const chars = input ? weigh(input) : undefined;
   const request = (at: number): TimedDraft[] =>
     call.counted ? [] : [{ type: "request", id, at, provider, model, usage, error, side, chars }];

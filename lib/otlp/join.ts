@@ -9,10 +9,11 @@ import { hold, loadWaiting, release, traceKeyOf } from "./waiting";
 
 export type TraceRecord = typeof traces.$inferSelect;
 
-/** Past either, a trace waits no longer, and is its own session. */
+/** Past either, a trace waits no longer. */
 const WAITING_CHARS = { trace: 32_000_000, agent: 256_000_000 };
 
 const isPlaced = (step: Step): step is PlacedStep => step.naming.session !== undefined;
+const isUnplaced = (step: Step): boolean => !isPlaced(step);
 const matters = ({ work, naming }: Sighting): boolean => work !== null || Object.keys(naming).length > 0;
 
 /** Locks the traces that these spans belong to. One with nothing of an agent's in it gets no row. */
@@ -61,38 +62,41 @@ interface Arrival {
 export async function advanceTraces(
   tx: Tx,
   records: TraceRecord[],
-  waitsNoLonger: (record: TraceRecord) => boolean,
+  waitsNoLonger: (record: TraceRecord, step: Step) => boolean,
   { sightings, defaultChannel }: Arrival = { sightings: [], defaultChannel: null },
 ): Promise<void> {
   const arriving = byTrace(sightings);
   const waitingKeys = records.flatMap(({ key, waitingSince }) => (waitingSince === null ? [] : key));
   const waiting = byTrace(await loadWaiting(tx, waitingKeys));
   const fresh: Step[][] = [];
-  const woken: Step[][] = [];
+  const held: Step[][] = [];
 
   for (const record of records) {
     const arrived = new Map(arriving.get(record.key)?.map((sighting) => [sighting.spanId, sighting]));
     const trace = new Trace(record.nodes, [...arrived.values()]);
-    const place = (step: Step): Step => trace.place(step, waitsNoLonger(record));
-    const steps = [...arrived.values()]
-      .flatMap(({ work, ...sighting }) => (work && trace.once({ ...sighting, work, defaultChannel })) ?? [])
-      .map(place);
-    const held = (waiting.get(record.key) ?? []).map(place);
-    fresh.push(steps);
-    woken.push(held.filter(isPlaced));
+    const steps = [...arrived.values()].flatMap(
+      ({ work, ...sighting }) =>
+        (work && trace.once({ ...sighting, work, defaultChannel, receivedAt: tx.now })) ?? [],
+    );
+    const earlier = waiting.get(record.key) ?? [];
+    for (const step of [...earlier, ...steps]) if (waitsNoLonger(record, step)) trace.giveUp(step);
+    const [older, newer] = [earlier.map((step) => trace.place(step)), steps.map((step) => trace.place(step))];
+    held.push(older);
+    fresh.push(newer);
 
     record.nodes = trace.remembered();
     record.seenAt = tx.now;
-    if (held.every(isPlaced)) record.waitingSince = steps.every(isPlaced) ? null : tx.now;
+    record.waitingSince = [...older, ...newer]
+      .filter(isUnplaced)
+      .reduce<number | null>((since, { receivedAt }) => Math.min(since ?? receivedAt, receivedAt), null);
   }
 
-  const emptied = records.flatMap(({ key, waitingSince }) => (waitingSince === null ? key : []));
-  const released = await release(tx, woken.flat(), emptied);
-  const unplaced = fresh.flat().filter((step) => !isPlaced(step));
-  const added = await hold(tx, unplaced);
-  for (const record of records)
-    record.waitingChars =
-      record.waitingSince === null ? 0 : record.waitingChars + (added.get(record.key) ?? 0);
+  const { released, freed } = await release(tx, held.flat().filter(isPlaced), held.flat().filter(isUnplaced));
+  const added = await hold(tx, fresh.flat().filter(isUnplaced));
+  for (const record of records) {
+    const growth = (added.get(record.key) ?? 0) - (freed.get(record.key) ?? 0);
+    record.waitingChars = record.waitingSince === null ? 0 : record.waitingChars + growth;
+  }
   const changed = overwrite(["nodes", "seenAt", "waitingSince", "waitingChars"]);
   await tx.db.execute(sql`${insertMany(traces, records)} on conflict (key) do update set ${changed}`);
   await recordSteps(tx, [...released, ...fresh.flat()].filter(isPlaced));

@@ -82,6 +82,7 @@ export async function recordSteps(tx: Tx, steps: PlacedStep[]): Promise<void> {
     .flatMap((step) => {
       const lineageId = locked.get(lineageKey(nameOf(step)))?.id ?? "";
       if (recorded.has(lineageId + eventIdOf(step))) return [];
+      recorded.add(lineageId + eventIdOf(step));
       const past = pasts.get(lineageId) ?? { history: [], latestAt: 0, stopped: false };
       pasts.set(lineageId, past);
       return eventsOf(past, step);

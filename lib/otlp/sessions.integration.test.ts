@@ -224,3 +224,31 @@ test("an admin key names any agent, and an agent key only its own", async () => 
   await admin.post(body);
   expect(await admin.view.lineage()).toMatchObject([{ agent: "freight" }]);
 });
+
+test("a title that is asked for with no system prompt leaves the history alone", async () => {
+  const { trace, named, view, send } = await start();
+  const call = (...given) => trace.span({ ...named, ...chat(...given) });
+  await send(call(900, [says("system", "You book freight."), hello], hi));
+  await send(call(9, [says("user", "Write a title for: Hello there")], sure));
+  expect((await view.session()).weight).toMatchObject({ tokens: 900, chars: 13 });
+});
+
+test("a framework's tokens count when its client's span, which had none, was exported before it", async () => {
+  const { trace, named, view, send } = await start();
+  const outer = trace.span({ ...named, ...chat(20, [hello], hi) });
+  const attributes = keyValues({ ...named, ...chat(undefined, [hello], hi) });
+  await send({ ...outer, spanId: hex(8), parentSpanId: outer.spanId, attributes });
+  await send(outer);
+  expect((await view.session()).weight.tokens).toBe(20);
+  expect(await view.said()).toEqual(["user: Hello there", "assistant: Hi"]);
+});
+
+test("after a purge, a retry's error and label do not bring the text back", async () => {
+  const { trace, named, view, send } = await start();
+  const secret = says("user", "jxqw secret");
+  await send(trace.span({ ...named, ...chat(10, [secret], hi) }));
+  await view.act("purge", { confirm: view.externalId });
+  const quoted = { status: { code: 2, message: "400 Refused: jxqw secret" } };
+  await send(new SpanMaker().span({ "sessionward.label": "jxqw", ...chat(0, [secret]) }, quoted));
+  expect(await server.tablesHolding("jxqw")).toEqual([]);
+});

@@ -55,6 +55,7 @@ export interface Step extends Sighting {
   work: Work;
   /** The sender's key's. */
   defaultChannel: string | null;
+  receivedAt: number;
 }
 
 /** A step whose session is known. */

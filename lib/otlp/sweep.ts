@@ -9,14 +9,15 @@ const REMEMBERED_MS = 2 * HOUR;
 const TRACES_PER_COMMIT = 10;
 
 async function settleOverdue(tx: Tx): Promise<boolean> {
+  const cutOff = tx.now - LONGEST_WAIT_MS;
   const overdue = await tx.db
     .select()
     .from(traces)
-    .where(lte(traces.waitingSince, tx.now - LONGEST_WAIT_MS))
+    .where(lte(traces.waitingSince, cutOff))
     .orderBy(traces.waitingSince)
     .limit(TRACES_PER_COMMIT)
     .for("update", { skipLocked: true });
-  if (overdue.length > 0) await advanceTraces(tx, overdue, () => true);
+  if (overdue.length > 0) await advanceTraces(tx, overdue, (_, { receivedAt }) => receivedAt <= cutOff);
   return overdue.length === TRACES_PER_COMMIT;
 }
 

@@ -11,8 +11,10 @@ export interface Node extends Omit<Naming, "label"> {
   /** Of a call: whether it showed its messages, and what tells its reply from any other. */
   shown?: boolean;
   reply?: string;
-  /** It went to the trace's own session, so later spans need not wait for another. */
-  unnamed?: true;
+  /** Of a call: it gave neither tokens nor an error. */
+  silent?: boolean;
+  /** The missing ancestor that it waited for in vain, and that later spans need not wait for. */
+  gaveUpOn?: string;
 }
 
 const MOST_NODES = 2000;
@@ -22,7 +24,7 @@ function nodeOf({ spanId, parentId, naming: { label: _, ...naming }, work }: Sig
   const node: Node = { id: spanId, up: parentId, kind: work?.kind, ...naming };
   if (work?.kind !== "call") return node;
   const reply = work.responseId && digest(`${work.responseId} ${JSON.stringify(work.usage)}`);
-  return { ...node, shown: itemsOf(work).length > 0, reply };
+  return { ...node, shown: itemsOf(work).length > 0, reply, silent: !work.usage && !work.error };
 }
 
 /** The spans of one trace that have arrived so far, in any order. */
@@ -32,10 +34,15 @@ export class Trace {
   /** For each model call, the model calls inside it with no tool in between. */
   private readonly inner = new Map<string, Node[]>();
   private readonly known: Set<string>;
-  private readonly parents = new Set<string | null>();
-  private readonly named: Node[] = [];
+  /** The model calls that had one inside them before this request. */
+  private readonly outdone = new Set<string>();
   private readonly replies = new Map<string, Node>();
-  private unnamed = false;
+  private readonly sessions = new Set<string>();
+  /** The latest span to name a session, and the latest call to do so under each missing ancestor. */
+  private named?: Node;
+  private readonly namedUnder = new Map<string | null, Node>();
+  private readonly givenUp = new Set<string | null>();
+  private firstSubject?: string;
 
   constructor(remembered: Node[], arriving: Sighting[]) {
     this.nodes = new Map(remembered.map((node) => [node.id, node]));
@@ -48,15 +55,20 @@ export class Trace {
   }
 
   private index(node: Node): void {
-    this.parents.add(node.up);
-    if (node.unnamed) this.unnamed = true;
-    if (node.session) this.named.push(node);
+    this.firstSubject ??= node.subject;
+    if (node.gaveUpOn) this.givenUp.add(node.gaveUpOn);
+    if (node.session) {
+      this.sessions.add(node.session);
+      this.named = node;
+    }
     if (node.kind !== "call") return;
+    if (node.session) this.namedUnder.set(this.missingAbove(node.up), node);
     if (node.reply && !this.replies.has(node.reply)) this.replies.set(node.reply, node);
     for (const { id } of this.wrappersOf(node.up)) {
       const inside = this.inner.get(id) ?? [];
       this.inner.set(id, inside);
       inside.push(node);
+      if (this.known.has(node.id)) this.outdone.add(id);
     }
   }
 
@@ -66,6 +78,12 @@ export class Trace {
     let node = this.nodes.get(parentId ?? "");
     for (; node && line.length < MOST_ANCESTORS; node = this.nodes.get(node.up ?? "")) line.push(node);
     return line;
+  }
+
+  /** The nearest ancestor that has not arrived. Null if all have, up to the root. */
+  private missingAbove(parentId: string | null): string | null {
+    const top = this.ancestry(parentId).at(-1);
+    return top ? top.up : parentId;
   }
 
   private wrappersOf(parentId: string | null): Node[] {
@@ -89,12 +107,15 @@ export class Trace {
     const others = [
       // The innermost span is nearest to the provider, unless the one around it arrived first and was counted.
       ...(this.inner.get(spanId) ?? []),
-      ...this.wrappersOf(parentId).filter(({ id }) => this.known.has(id) && this.wasCounted(id)),
+      ...this.wrappersOf(parentId).filter(({ id }) => this.known.has(id) && !this.outdone.has(id)),
       ...(twin && twin.id !== spanId && !this.inner.has(twin.id) ? [twin] : []),
     ];
     if (others.length === 0)
       return { ...step, work: { ...work, usage: work.usage ?? this.usageAround(step) } };
-    return others.some(({ shown }) => shown) ? null : { ...step, work: { ...work, counted: true } };
+    // Tokens that went out with no other span would be lost, and the session would have no weight.
+    const counted = !work.usage || !others.every(({ id, silent }) => silent && this.known.has(id));
+    if (!others.some(({ shown }) => shown)) return { ...step, work: { ...work, counted } };
+    return counted ? null : { ...step, work: { ...work, input: null, output: [] } };
   }
 
   /** A client that streams may not see the usage that the framework around it does. */
@@ -104,32 +125,38 @@ export class Trace {
     return work?.kind === "call" ? work.usage : undefined;
   }
 
-  private wasCounted(id: string): boolean {
-    return !this.inner.get(id)?.some((node) => this.known.has(node.id));
+  /** Ends the wait of this step, and of every other that waits for the same ancestor. */
+  giveUp({ parentId }: Step): void {
+    this.givenUp.add(this.missingAbove(parentId));
   }
 
-  /** A session named elsewhere in the trace. While spans are missing, only if none can be expected to differ. */
-  private neighbour(complete: boolean): Node | undefined {
-    const latest = this.named.at(-1);
-    if (complete) return latest;
-    const isAlone = this.named.every(
-      ({ id, session }) => session === latest?.session && !this.parents.has(id),
-    );
-    return isAlone ? latest : undefined;
+  /** The span that names the trace's only session, unless there is reason to think that it is another user's. */
+  private neighbour(missing: string | null, complete: boolean, subject?: string): Node | undefined {
+    if (this.sessions.size > 1 || this.isAnotherUser(subject)) return undefined;
+    return complete ? this.named : this.namedUnder.get(missing);
   }
 
-  /**
-   * The step with all that its ancestors say of its session. It has no `session` while one may yet be named,
-   * unless this is its `last` chance.
-   */
-  place(step: Step, last: boolean): Step {
+  private isAnotherUser(subject?: string): subject is string {
+    return subject !== undefined && subject !== this.firstSubject;
+  }
+
+  /** The session of a step that nothing names. In a trace that is shared, each user or unfinished turn has one. */
+  private standIn(traceId: string, missing: string | null, subject?: string): string {
+    if (this.isAnotherUser(subject)) return `${traceId}-${digest(subject)}`;
+    return missing && this.sessions.size > 1 ? `${traceId}-${missing}` : traceId;
+  }
+
+  /** The step with all that its ancestors say of its session. It has no `session` while one may yet be named. */
+  place(step: Step): Step {
     const line = this.ancestry(step.parentId);
-    const complete = last || this.unnamed || [step.parentId, ...line.map(({ up }) => up)].includes(null);
-    const own = { id: step.spanId, ...step.naming };
-    const namer = [own, ...line].find(({ session }) => session) ?? this.neighbour(complete);
-    const session = namer?.session ?? (complete ? step.traceId : undefined);
+    const missing = this.missingAbove(step.parentId);
+    const complete = missing === null || this.givenUp.has(missing);
+    const lineage = [{ id: step.spanId, ...step.naming }, ...line];
+    const user = lineage.find(({ subject }) => subject)?.subject;
+    const namer = lineage.find(({ session }) => session) ?? this.neighbour(missing, complete, user);
+    const session = namer?.session ?? (complete ? this.standIn(step.traceId, missing, user) : undefined);
     const node = this.nodes.get(step.spanId);
-    if (node && (last || this.unnamed) && !namer) node.unnamed = true;
+    if (node && missing && complete) node.gaveUpOn = missing;
 
     // What lies above another session's span describes that one.
     const foreign = line.findIndex((node) => node.session && node.session !== session);

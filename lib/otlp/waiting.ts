@@ -1,4 +1,4 @@
-import { and, eq, gt, ne, sql } from "drizzle-orm";
+import { and, eq, gt, ne, type SQL, sql } from "drizzle-orm";
 import { insertMany, isAnyOf } from "@/db/bulk";
 import { events, sessions, waitingSpans, waitingTexts } from "@/db/schema";
 import { readFailure } from "@/lib/diagnose/observation";
@@ -54,10 +54,19 @@ function mayKeepText(policies: PolicyBook, { naming: { channel } }: Step): boole
   return (channel ? [policies.for(channel)] : policies.list()).every(({ capture }) => capture === "full");
 }
 
+/** Runs statements that end in `returning trace_key, length(…)`, and adds up the lengths for each trace. */
+async function charsByTrace(tx: Tx, statements: SQL[]): Promise<Map<string, number>> {
+  const chars = new Map<string, number>();
+  for (const statement of statements) {
+    const rows = await tx.db.execute<{ trace_key: string; length: number }>(statement);
+    for (const { trace_key: key, length } of rows) chars.set(key, (chars.get(key) ?? 0) + length);
+  }
+  return chars;
+}
+
 /** Stores steps until their session is known. Gives how many characters that added to each trace. */
 export async function hold(tx: Tx, steps: Step[]): Promise<Map<string, number>> {
-  const added = new Map<string, number>();
-  if (steps.length === 0) return added;
+  if (steps.length === 0) return new Map();
   const policies = await PolicyBook.open(tx);
   const purged = await findPurged(tx, steps);
 
@@ -66,8 +75,12 @@ export async function hold(tx: Tx, steps: Step[]): Promise<Map<string, number>> 
     const { agent, spanId } = step;
     const traceKey = traceKeyOf(step);
     const keeps = mayKeepText(policies, step);
+    const hashes = new Set(itemsOf(step.work).map(({ hash }) => hash));
+    const isPurged = (hash: string): boolean => purged.has(`${agent} ${hash}`);
+    // Its error and its label may quote a purged message.
+    const mayQuote = [...hashes].some(isPurged);
     const bare = mapTexts(step, (ref, text) => {
-      if (text && keeps && !purged.has(`${agent} ${ref}`))
+      if (text && keeps && !(hashes.has(ref) ? isPurged(ref) : mayQuote))
         texts.set(traceKey + ref, { traceKey, ref, agent, heldAt: tx.now, text });
       return "";
     });
@@ -81,13 +94,7 @@ export async function hold(tx: Tx, steps: Step[]): Promise<Map<string, number>> 
     const insert = insertMany(waitingTexts, [...texts.values()]);
     inserts.push(sql`${insert} on conflict do nothing returning trace_key, length(text)`);
   }
-  for (const insert of inserts) {
-    for (const { trace_key: key, length } of await tx.db.execute<{ trace_key: string; length: number }>(
-      insert,
-    ))
-      added.set(key, (added.get(key) ?? 0) + length);
-  }
-  return added;
+  return charsByTrace(tx, inserts);
 }
 
 /** The steps that wait in these traces, without their text. */
@@ -97,16 +104,38 @@ export async function loadWaiting(tx: Tx, traceKeys: string[]): Promise<Step[]> 
   return rows.map(({ step }) => step);
 }
 
-/** Ends the wait of these steps, and gives them back whatever text is left. `emptied` are the traces with no others. */
-export async function release(tx: Tx, steps: Step[], emptied: string[]): Promise<Step[]> {
-  if (steps.length === 0) return [];
+const listOf = (values: string[]): SQL =>
+  sql`(select json_array_elements_text(${JSON.stringify(values)}::text::json))`;
+
+/**
+ * Ends the wait of these steps, and gives them back whatever text is left. Only the text of those `staying` is
+ * kept, since a busy trace may always have some. `freed` is in characters for each trace.
+ */
+export async function release(
+  tx: Tx,
+  steps: Step[],
+  staying: Step[],
+): Promise<{ released: Step[]; freed: Map<string, number> }> {
+  if (steps.length === 0) return { released: [], freed: new Map() };
   const keys = new Set(steps.map(traceKeyOf));
   const rows = await tx.db.select().from(waitingTexts).where(isAnyOf(waitingTexts.traceKey, keys));
   const texts = new Map(rows.map(({ traceKey, ref, text }) => [traceKey + ref, text]));
+  const released = steps.map((step) =>
+    mapTexts(step, (ref, text) => texts.get(traceKeyOf(step) + ref) ?? text),
+  );
 
-  const released = JSON.stringify(steps.map((step) => traceKeyOf(step) + step.spanId));
-  const isReleased = sql`trace_key || span_id in (select json_array_elements_text(${released}::text::json))`;
-  await tx.db.delete(waitingSpans).where(and(isAnyOf(waitingSpans.traceKey, keys), isReleased));
-  await tx.db.delete(waitingTexts).where(isAnyOf(waitingTexts.traceKey, emptied));
-  return steps.map((step) => mapTexts(step, (ref, text) => texts.get(traceKeyOf(step) + ref) ?? text));
+  const unneeded = new Set(texts.keys());
+  for (const step of staying)
+    mapTexts(step, (ref, text) => {
+      unneeded.delete(traceKeyOf(step) + ref);
+      return text;
+    });
+  const spans = listOf(steps.map((step) => traceKeyOf(step) + step.spanId));
+  const freed = await charsByTrace(tx, [
+    sql`delete from ${waitingSpans} where ${isAnyOf(waitingSpans.traceKey, keys)}
+      and trace_key || span_id in ${spans} returning trace_key, length(step)`,
+    sql`delete from ${waitingTexts} where ${isAnyOf(waitingTexts.traceKey, keys)}
+      and trace_key || ref in ${listOf([...unneeded])} returning trace_key, length(text)`,
+  ]);
+  return { released, freed };
 }

@@ -105,6 +105,10 @@ test.each([
   ["Slow down", { "http.response.status_code": 429 }, { status: 429, body: "Slow down" }],
   ["", { "error.type": "503" }, { status: 503, body: "" }],
   ["4000 tokens is too many", {}, { status: undefined, body: "4000 tokens is too many" }],
+  ["Bad Request", {}, { status: 400, body: "" }],
+  ["Request Entity Too Large", {}, { status: 413, body: "" }],
+  ["Bad Request: no such model", {}, { status: undefined, body: "Bad Request: no such model" }],
+  ["Lost", { "error.type": "ConnectionAbortedError" }, { status: undefined, body: "Lost" }],
   ["Request was aborted.", { "error.type": "APIUserAbortError" }, undefined],
 ])("the error of %j %j", (message, attributes, error) => {
   expect(read({ ...OLD, ...attributes }, { status: { code: 2, message } }).work.error).toEqual(error);

@@ -1,3 +1,4 @@
+import { STATUS_CODES } from "node:http";
 import { LIMITS } from "@/lib/contract/limits";
 import { stringOf } from "@/lib/protocols/json";
 import { clip } from "@/lib/text/code-points";
@@ -7,7 +8,16 @@ import { countAt } from "./attributes";
 
 /** How the providers' JavaScript and Python clients begin an error's message. */
 const STATUS_PREFIX = /^(?:[\w.]+: )?(?:Error code: )?([45]\d\d)(?:$| (?:- |status code \(no body\).*)?)/;
-const CANCELLED = /abort|cancel|GeneratorExit|KeyboardInterrupt/i;
+/** When a reply has no body that it can read, the `ai` package gives only the status line's words. */
+const STATUS_BY_PHRASE = new Map<string | undefined, number>([
+  ...Object.entries(STATUS_CODES).flatMap(([code, phrase]) =>
+    Number(code) >= 400 ? [[phrase, Number(code)] as const] : [],
+  ),
+  ["Request Entity Too Large", 413],
+  ["Content Too Large", 413],
+  ["Gateway Time-out", 504],
+]);
+const CANCELLED = /(?<!conn(?:ection)?)abort|cancel|GeneratorExit|KeyboardInterrupt/i;
 /** More than is stored, since ingest classes the body before it cuts it. */
 const LONGEST_BODY = 4 * LIMITS.errorBodyChars;
 
@@ -18,7 +28,8 @@ export function readOutcome({ attributes, events, error }: Span): Pick<ModelCall
   const type = stringOf(attributes["error.type"] ?? exception["exception.type"]);
   const message = stringOf(exception["exception.message"]) || error || stringOf(attributes["error.message"]);
 
-  const [prefix = "", stated] = STATUS_PREFIX.exec(message) ?? [];
+  const phrased = STATUS_BY_PHRASE.get(message);
+  const [prefix = "", stated] = phrased ? [message, phrased] : (STATUS_PREFIX.exec(message) ?? []);
   const status = [
     countAt(attributes, "http.response.status_code", "http.status_code"),
     countAt(attributes, "error.type"),
