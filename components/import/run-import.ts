@@ -67,7 +67,7 @@ export async function runImport(
     for (const { path, file, wasChosen } of files) {
       signal.throwIfAborted();
       const reading = new LogImport(path, target);
-      await reading.take(chunksOf(file), true);
+      await reading.take(chunksOf(file));
       reading.reportIfUnrecognised(wasChosen);
       tally.finishFile(file.size);
     }

@@ -111,6 +111,12 @@ test("an agent key imports as its own agent, and other keys are refused before a
 });
 
 describe("watching", () => {
+  const quarantineOnPoison = () =>
+    server.admin("PUT /policies/:channel", {
+      params: { channel: "coding" },
+      body: { onPoison: "quarantine" },
+    });
+
   async function watch(agent = undefined) {
     const problems = [];
     const tally = new Tally(0, {
@@ -129,10 +135,7 @@ describe("watching", () => {
   ])(
     "history triggers no policy, and what is appended to a %s log does, though it comes torn",
     async (_, encode) => {
-      await server.admin("PUT /policies/:channel", {
-        params: { channel: "coding" },
-        body: { onPoison: "quarantine" },
-      });
+      await quarantineOnPoison();
       const log = refused(chat(dshLog(undefined, { start: Date.now() - 60_000 })));
       const path = write("log", encode(`${log.text()}{broken\n`));
       const { disk, tally, problems } = await watch();
@@ -171,8 +174,43 @@ describe("watching", () => {
     ]);
   });
 
+  test("old history that is copied in triggers no policy, even when it comes in parts, and a new log does", async () => {
+    await quarantineOnPoison();
+    write("rewritten", chat(piLog()).text());
+    const { disk } = await watch();
+    const [copied, rewritten] = [refused(chat(codexLog())), refused(chat(piLog()))];
+    const fresh = refused(chat(piLog(undefined, { start: Date.now() - 60_000 })));
+    const copy = write("copied", copied.text().slice(0, 600));
+    write("rewritten", rewritten.text());
+    write("fresh", fresh.text());
+    await disk.catchUp();
+    appendFileSync(copy, copied.text().slice(600));
+    await disk.catchUp();
+    for (const log of [copied, rewritten])
+      expect(await sessionOf(log)).toMatchObject({ health: "poisoned", status: "active" });
+    expect(await sessionOf(fresh)).toMatchObject({ status: "quarantined" });
+  });
+
+  test.each([
+    ["pi", piLog, (id) => `2026-01-02T03-04-05-678Z_${id}.jsonl`],
+    ["Codex", codexLog, (id) => `rollout-2026-01-02T03-04-05-${id}.jsonl`],
+    ["dsh", dshLog, (id) => `${id}/session.jsonl`],
+  ])("a %s log with an unreadable header is kept, under the id in its path", async (_, open, nameFor) => {
+    const log = chat(open());
+    const path = write(nameFor(log.id), log.text().slice(5));
+    expect((await watch()).problems).toEqual([
+      `${path}:1: the line is not valid JSON. With no header, the session is named "${log.id}"`,
+    ]);
+    expect(await sessionOf(log)).toMatchObject({ messageCount: 2, weight: { tokens: 1234 } });
+  });
+
+  test("renamed logs with unreadable headers stay apart", async () => {
+    for (const folder of ["a", "b"]) write(`${folder}/log.jsonl`, piLog().user(folder).text().slice(5));
+    expect((await watch()).tally.sessions.size).toBe(2);
+  });
+
   test("a damaged log in a folder is not passed over quietly", async () => {
-    const path = write("pi.jsonl", chat(piLog()).text().slice(5));
+    const path = write("pi.jsonl", piLog().text().slice(5));
     expect((await watch()).problems).toEqual([
       expect.stringContaining(`${path}:1: the line is not valid JSON`),
     ]);

@@ -31,15 +31,19 @@ export class LogImport {
     return this.log.isForeign;
   }
 
-  /** Takes the log's next bytes, no faster than the server stores their events. */
-  async take(chunks: AsyncIterable<Uint8Array>, backfill: boolean): Promise<void> {
-    const { path, target } = this;
-    await deliver(target.api, this.eventsIn(chunks), {
-      ...target,
-      backfill,
-      onBatch: (result) => target.tally.addBatch(result),
-      onProblem: (event, reason) => target.tally.addProblem({ path, line: this.lines.get(event), reason }),
-    });
+  /** Takes the log's next bytes, no faster than the server stores their events. Those before `liveFrom` are history. */
+  async take(chunks: AsyncIterable<Uint8Array>, liveFrom = Number.POSITIVE_INFINITY): Promise<void> {
+    const isOld = ({ at }: AgentEventInput): boolean => Number(at) < liveFrom;
+    const events = this.eventsIn(chunks);
+    let next = await events.next();
+    async function* stretch(old: boolean): AsyncGenerator<AgentEventInput> {
+      for (; !next.done && isOld(next.value) === old; next = await events.next()) yield next.value;
+    }
+    try {
+      while (!next.done) await this.send(stretch(isOld(next.value)), isOld(next.value));
+    } finally {
+      await events.return(undefined);
+    }
   }
 
   /** Reads again what was imported before, only so as to make sense of what follows. */
@@ -60,6 +64,16 @@ export class LogImport {
         reason: `${damage.reason}, and the rest is ${NOT_A_LOG}`,
       });
     else if (wasChosen) this.target.tally.addProblem({ path, reason: `this is ${NOT_A_LOG}` });
+  }
+
+  private async send(events: AsyncIterable<AgentEventInput>, backfill: boolean): Promise<void> {
+    const { path, target } = this;
+    await deliver(target.api, events, {
+      ...target,
+      backfill,
+      onBatch: (result) => target.tally.addBatch(result),
+      onProblem: (event, reason) => target.tally.addProblem({ path, line: this.lines.get(event), reason }),
+    });
   }
 
   private async *eventsIn(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<AgentEventInput> {

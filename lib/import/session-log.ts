@@ -1,5 +1,5 @@
 import type { AgentEventInput } from "@/lib/contract/events";
-import { formatOf, type SessionFormat, type SessionReader } from "./formats";
+import { formatOf, guessHeader, type SessionFormat, type SessionReader } from "./formats";
 import { type Line, type Problem, RecordStream } from "./records";
 
 /** A file that has not shown its format by then is not a session log. */
@@ -50,11 +50,22 @@ export class SessionLog {
     this.opening.push(line);
     if ("reason" in line) return;
     this.openingBytes += line.bytes;
-    this.format = formatOf(line.record);
+    this.format = formatOf(line.record) ?? this.mendHeader(line.record);
     if (!this.format) return;
     this.reader = this.format.open({ path: this.path });
     this.openingBytes = 0;
     yield* this.readAll(this.opening.splice(0));
+  }
+
+  /** Puts a stand-in after a first line that could not be read, if `record` shows the format. */
+  private mendHeader(record: object): SessionFormat | undefined {
+    const [first] = this.opening;
+    const guess = guessHeader(record, this.path);
+    if (!guess || !first || !("reason" in first)) return undefined;
+    const { line } = first;
+    const reason = `${first.reason}. With no header, the session is named "${guess.session}"`;
+    this.opening.splice(0, 1, { line, reason }, { line, record: guess.header, bytes: 0 });
+    return guess.format;
   }
 }
 

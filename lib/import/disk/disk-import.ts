@@ -1,16 +1,19 @@
-import { SECOND } from "@/lib/runtime/time";
+import { MINUTE, SECOND } from "@/lib/runtime/time";
 import type { ImportTarget } from "../log-import";
 import { type Found, findFiles } from "./find";
 import { FollowedFile } from "./followed-file";
 
 /** Some file systems round a file's time down by this much. */
 const CLOCK_GRAIN_MS = 2 * SECOND;
+/** An agent writes a line sooner than this after its time. A new file that holds older ones is a copy. */
+const WRITING_LAG_MS = 10 * MINUTE;
 
 /** Imports what some paths hold, and can then keep up with them. */
 export class DiskImport {
   private files = new Map<string, FollowedFile>();
   private readonly startedAt = Date.now();
   private readonly unreadable = new Set<string>();
+  private lookedAt = this.startedAt;
   private lookMs = 0;
 
   constructor(
@@ -31,16 +34,17 @@ export class DiskImport {
 
   /** One look for new files and new lines. */
   async catchUp(): Promise<void> {
-    const from = performance.now();
+    const liveFrom = this.lookedAt - WRITING_LAG_MS;
+    this.lookedAt = Date.now();
     const { files, problems } = await findFiles(this.paths);
-    this.lookMs = performance.now() - from;
+    this.lookMs = Date.now() - this.lookedAt;
     this.reportOnce(problems);
     const present = new Map<string, FollowedFile>();
     for (const { path, stats } of files) {
       const file = this.files.get(path) ?? new FollowedFile(path, this.target);
       present.set(path, file);
       const wasMovedHere = !this.files.has(path) && stats.mtimeMs < this.startedAt - CLOCK_GRAIN_MS;
-      await (wasMovedHere ? file.importHistory(stats, false) : file.catchUp(stats));
+      await (wasMovedHere ? file.importHistory(stats, false) : file.catchUp(stats, liveFrom));
     }
     this.files = present;
   }

@@ -11,6 +11,8 @@ export class FollowedFile {
   private offset = 0;
   private mark = Buffer.alloc(0);
   private seen: Stats | undefined;
+  /** It holds for the rest of a file that is still being copied in. */
+  private liveFrom = 0;
 
   constructor(
     private readonly path: string,
@@ -21,18 +23,19 @@ export class FollowedFile {
     this.seen = stats;
     // Most old logs are never written to again, so this reading's state is not kept.
     const reading = this.startOver();
-    await reading.take(this.chunksTo(stats.size), true);
+    await reading.take(this.chunksTo(stats.size));
     reading.reportIfUnrecognised(wasChosen);
   }
 
-  /** Imports what has been written since the last look, as live events. */
-  async catchUp(stats: Stats): Promise<void> {
+  /** Imports what has been written since the last look. If the whole file is new, it is live only from `liveFrom`. */
+  async catchUp(stats: Stats, liveFrom: number): Promise<void> {
     const { seen } = this;
     if (seen?.ino === stats.ino && seen.size === stats.size && seen.ctimeMs === stats.ctimeMs) return;
     this.seen = stats;
     const hasGrown = seen?.ino === stats.ino && (await this.isMarkInPlace());
+    if (!hasGrown || this.offset === 0) this.liveFrom = liveFrom;
     this.reading = hasGrown ? (this.reading ?? (await this.recall())) : this.startOver();
-    if (!this.reading.isForeign) await this.reading.take(this.chunksTo(stats.size), false);
+    if (!this.reading.isForeign) await this.reading.take(this.chunksTo(stats.size), this.liveFrom);
   }
 
   /** The server ignores the events that it already has. */

@@ -101,7 +101,7 @@ export class ClaudeThread {
     key: string,
   ): void {
     const usage = claudeUsage(given);
-    const id = stringOf(messageId) + stringOf(requestId) || key;
+    const id = stringOf(requestId) || stringOf(messageId) || key;
     const before = this.reply?.call.usage?.inputTokens;
     // Some relays give every reply the same id.
     const isAnother =

@@ -126,3 +126,22 @@ test("a person's title outranks a generated one, and lines written again add not
     { text: "1", label: "Mine" },
   ]);
 });
+
+test("a log with no uuids is read in order, and one request's lines are one call", () => {
+  const line = (type: string, fields: object) => ({
+    type,
+    sessionId: "s",
+    timestamp: "2026-01-01",
+    ...fields,
+  });
+  const reply = (id: string) =>
+    line("assistant", { requestId: "r", message: { id, content: id, usage: { input_tokens: 500 } } });
+  const { texts, inputs, problems } = readLog([
+    line("user", { message: { content: "Go" } }),
+    line("system", { subtype: "compact_boundary" }),
+    line("user", { isCompactSummary: true, message: { content: "Summary" } }),
+    reply("a"),
+    reply("b"),
+  ]);
+  expect({ texts, inputs, problems }).toEqual({ texts: ["Summary", "a", "b"], inputs: [500], problems: [] });
+});

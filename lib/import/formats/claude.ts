@@ -1,5 +1,5 @@
 import type { AgentEventInput } from "@/lib/contract/events";
-import { type Json, objectOf, stringOf } from "@/lib/protocols/json";
+import { isObject, type Json, objectOf, stringOf } from "@/lib/protocols/json";
 import { ClaudeThread } from "./claude-thread";
 import { checkTime, lastPartOf, needObject, needText, timeOf } from "./fields";
 import type { ReaderOptions, SessionFormat, SessionReader } from "./format";
@@ -28,6 +28,7 @@ class ClaudeLog implements SessionReader {
   private openedAt: number | undefined;
   private promptIsCopy = false;
   private hasOwnReply = false;
+  private unnamed = 0;
 
   constructor(private readonly options: ReaderOptions) {
     this.named = SESSION_FILE.exec(lastPartOf(options.path ?? ""))?.[1];
@@ -35,7 +36,7 @@ class ClaudeLog implements SessionReader {
   }
 
   read(record: unknown): AgentEventInput[] {
-    const line = needObject(record, "the line");
+    const line = this.withUuid(needObject(record, "the line"));
     this.session ??= stringOf(line.sessionId) || undefined;
     if (REPLAYING_AGENT.test(stringOf(line.agentId))) return [];
     if (SPOKEN.test(stringOf(line.type))) {
@@ -59,6 +60,12 @@ class ClaudeLog implements SessionReader {
 
   flush(): AgentEventInput[] {
     return [...this.conversations.values()].flatMap(({ reader }) => reader.flush());
+  }
+
+  /** A log that has been through a filter may have no ids. Its lines are then named by their position. */
+  private withUuid(line: Json): Json {
+    const needsOne = SPOKEN.test(stringOf(line.type)) || line.subtype === "compact_boundary";
+    return needsOne && line.uuid === undefined ? { ...line, uuid: `line${++this.unnamed}` } : line;
   }
 
   private note({ type, timestamp, customTitle, aiTitle, summary, leafUuid }: Json): void {
@@ -113,13 +120,12 @@ class ClaudeLog implements SessionReader {
 export const CLAUDE_CODE: SessionFormat = {
   name: "claude-code",
   recognises(record) {
-    const { type, sessionId, uuid, leafUuid, snapshot } = objectOf(record);
+    const { type, sessionId, uuid, leafUuid, snapshot, message } = objectOf(record);
     if (type === "summary") return typeof leafUuid === "string";
     if (type === "file-history-snapshot") return snapshot !== undefined;
-    return (
-      typeof sessionId === "string" &&
-      (type === "queue-operation" || (Boolean(type) && typeof uuid === "string"))
-    );
+    if (typeof sessionId !== "string") return false;
+    if (SPOKEN.test(stringOf(type)) && isObject(message)) return true;
+    return type === "queue-operation" || (Boolean(type) && typeof uuid === "string");
   },
   open: (options = {}) => new ClaudeLog(options),
 };

@@ -14,6 +14,9 @@ function codexUsage(usage: Json): Usage | undefined {
   });
 }
 
+/** What every statement of one call's usage has in common. */
+const figuresOf = (usage: Usage | undefined): string => `${usage?.inputTokens} ${usage?.outputTokens}`;
+
 /** Codex shows the body of a 400 as it came, and words every other failure itself. */
 function refusalIn({ message, codex_error_info: info }: Json): ProviderReply {
   const line = stringOf(message);
@@ -30,6 +33,8 @@ export class CodexCalls {
   private total: string | undefined;
   /** The usage in the latest record of a call, which the running total then repeats. */
   private recorded: string | undefined;
+  /** The usage that the running total was the first to state, which a record may then repeat. */
+  private totalled: string | undefined;
   private totalIsParents = false;
   private failed = false;
   /** A call with no reply so far. If a compaction comes next, it asked for the summary. */
@@ -70,8 +75,10 @@ export class CodexCalls {
 
   readRecord(key: string, payload: Json): void {
     const usage = codexUsage(needObject(payload.usage, "payload.usage"));
-    this.count(key, { model: payload.model ?? this.route.model, usage });
-    this.recorded = canonicalJson(usage);
+    const isRepeat = this.replyAt === undefined && this.totalled === figuresOf(usage);
+    if (!isRepeat) this.count(key, { model: payload.model ?? this.route.model, usage });
+    this.recorded = isRepeat ? undefined : figuresOf(usage);
+    this.totalled = undefined;
   }
 
   /** It is repeated whenever rate limits change, and after a compaction it holds an estimate. */
@@ -84,8 +91,10 @@ export class CodexCalls {
     if (!usage || total === this.total) return;
     this.total = total;
     const isRepeat =
-      canonicalJson(usage) === this.recorded || (this.totalIsParents && this.replyAt === undefined);
-    if (!isRepeat) this.count(key, { usage });
+      figuresOf(usage) === this.recorded || (this.totalIsParents && this.replyAt === undefined);
+    if (isRepeat) return;
+    this.count(key, { usage });
+    this.totalled = figuresOf(usage);
   }
 
   /** Some versions log a failure when it happens, and again at the end of the turn. */

@@ -105,3 +105,26 @@ test("the first logs, of bare items, are read", () => {
     { role: "tool", tool: "shell", text: "ok" },
   ]);
 });
+
+test("a call counts once, whichever statement of its usage comes first and however full each is", () => {
+  const usage = { input_tokens: 100, output_tokens: 5 };
+  const record = ["token_usage_record", { usage: { ...usage, reasoning_output_tokens: 2 } }];
+  const total = (input_tokens: number) => [
+    "event_msg",
+    { type: "token_count", info: { last_token_usage: usage, total_token_usage: { input_tokens } } },
+  ];
+  const log = codexLog();
+  for (const statements of [
+    [total(100), record],
+    [total(200), record],
+    [record, total(300)],
+  ]) {
+    log.user("Go").add("response_item", message("assistant", "Done"));
+    for (const [type, payload] of statements) log.add(type, payload);
+  }
+  expect(readLog(log.records).inputs).toEqual([100, 100, 100]);
+});
+
+test("each turn that fails is a refusal of its own", () => {
+  expect(readLog(codexLog().user("Go").fails(400, "{}").fails(400, "{}").records).calls).toHaveLength(2);
+});

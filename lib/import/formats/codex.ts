@@ -110,6 +110,7 @@ class CodexLog {
       case "turn_complete":
         if (isObject(payload.error)) calls.fail(key, payload.error);
         else calls.endTurn(key);
+        calls.begin();
         break;
       case "compacted":
         calls.settle(true);
@@ -133,6 +134,11 @@ export const CODEX: SessionFormat = {
   recognises(record) {
     const line = objectOf(record);
     return (line.type === "session_meta" && isObject(line.payload)) || isBareHeader(line);
+  },
+  lostHeader: {
+    isShownBy: ({ type, payload }) => WITH_PAYLOAD.test(stringOf(type)) && isObject(payload),
+    idInPath: /rollout-\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-([^\\/.]+)\.jsonl(?:\.zst)?$/,
+    standIn: (id) => ({ type: "session_meta", payload: { id } }),
   },
   open(options = {}) {
     const transcript = new Transcript(options);

@@ -82,3 +82,10 @@ test("times in seconds are read, and a time that is none names its line", () => 
   expect(events).toMatchObject([{ text: "One", at: Date.UTC(2026, 0) + 2000 }]);
   expect(problems).toEqual(["4: its time is not a date from 2000 to 2099"]);
 });
+
+test.each(["step/end", "turn/end"])("a measured call with no reply in the log counts at %s", (end) => {
+  const log = dshLog().user("Go").says("Lost", { input: 700 });
+  log.records.pop();
+  log.add(end, { turn: 1 }).user("Again").fails(400, "");
+  expect(readLog(log.records).inputs).toEqual([700, undefined]);
+});

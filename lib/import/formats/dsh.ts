@@ -1,10 +1,10 @@
-import type { Usage } from "@/lib/contract/events";
 import { definitionsItem, type Item, optionalItem } from "@/lib/protocols/items";
 import { type Json, objectOf, objectsOf, stringOf } from "@/lib/protocols/json";
 import { itemsIn, resultItem } from "./blocks";
-import { checkTime, needContent, needObject, needText, replyIn, usageBeyondCache, windowOf } from "./fields";
+import { DshCalls, dshUsage } from "./dsh-calls";
+import { checkTime, needContent, needObject, needText, windowOf } from "./fields";
 import type { SessionFormat } from "./format";
-import { type Call, type Said, Transcript } from "./transcript";
+import { type Said, Transcript } from "./transcript";
 
 /** A message that the model now sees. */
 interface Node {
@@ -22,16 +22,6 @@ const SPEAKERS = new Map<unknown, "system" | "user" | "assistant">([
   ["tool/result", "user"],
 ]);
 
-function dshUsage(usage: unknown): Usage | undefined {
-  return usageBeyondCache(usage, {
-    input: "inputTokens",
-    read: "cacheReadTokens",
-    written: "cacheWriteTokens",
-    output: "outputTokens",
-    reasoning: "reasoningTokens",
-  });
-}
-
 function isCheckpoint(message: Json): boolean {
   const { kind, plugin } = objectOf(message.source);
   return plugin === "compact" || kind === "compact-checkpoint";
@@ -43,11 +33,11 @@ class DshLog {
   private readonly uses = new Map<string, number>();
   private header: Json = {};
   private pastSeed = false;
-  private route: Call = {};
-  private step = { name: "", calls: 0, failed: false };
-  private streamed: Usage | undefined;
+  private readonly calls: DshCalls;
 
-  constructor(private readonly transcript: Transcript) {}
+  constructor(private readonly transcript: Transcript) {
+    this.calls = new DshCalls(transcript);
+  }
 
   follow(event: Json): void {
     if (event.type === "session") {
@@ -75,33 +65,33 @@ class DshLog {
       case "request/header": {
         const { config, system, tools } = needObject(data.header, "data.header");
         const { provider, model } = objectOf(config);
-        this.route = { ...this.route, provider, model };
+        this.calls.route = { ...this.calls.route, provider, model };
         this.transcript.declare("prompt", optionalItem("system", system));
         this.transcript.declare("tools", definitionsItem(tools));
         break;
       }
       case "request/context":
-        this.route = {
+        this.calls.route = {
           provider: data.provider,
           model: data.model,
           contextWindow: windowOf(data.contextWindow),
         };
         break;
       case "assistant/chunk":
-        this.readChunk(data, needObject(data.chunk, "data.chunk"));
+        this.calls.readChunk(data, needObject(data.chunk, "data.chunk"));
         break;
       case "assistant/attempt":
-        for (const { chunk } of objectsOf(data.stream)) this.readChunk(data, objectOf(chunk));
+        for (const { chunk } of objectsOf(data.stream)) this.calls.readChunk(data, objectOf(chunk));
         break;
       case "turn/start":
-        this.step.failed = false;
+        this.calls.beginTurn();
         break;
-      case "turn/end": {
-        // It repeats the stream's failure, unless the call failed before it had a stream. UNKNOWN is dsh's own fault.
-        const error = objectOf(objectOf(data.reason).error);
-        if (error.message && error.code !== "UNKNOWN" && !this.step.failed) this.fail(data, error);
+      case "step/end":
+        this.calls.endStep();
         break;
-      }
+      case "turn/end":
+        this.calls.endTurn(data);
+        break;
       case "compaction/summary": {
         const usage = dshUsage(data.usage);
         const key = stringOf(data.compactionId) || `summary:${this.surface.at(-1)?.key}`;
@@ -115,25 +105,6 @@ class DshLog {
       case "session/end-seed":
         this.pastSeed ||= data.inherited === true;
     }
-  }
-
-  private readChunk(data: Json, { type, usage, reason }: Json): void {
-    if (type === "usage") this.streamed = dshUsage(usage);
-    const { kind, failure } = objectOf(reason);
-    if (type === "finish" && kind === "error") this.fail(data, objectOf(failure));
-    if (type === "finish" && kind === "aborted") this.streamed = undefined;
-  }
-
-  private fail(data: Json, { message, status }: Json): void {
-    this.countCall(data, { error: replyIn(stringOf(message), status) });
-  }
-
-  private countCall({ turn, step }: Json, call: Call): void {
-    const name = `${turn}.${step ?? "end"}`;
-    const calls = name === this.step.name ? this.step.calls + 1 : 1;
-    this.step = { name, calls, failed: call.error !== undefined };
-    this.transcript.call(`${name}.${calls}`, { ...this.route, ...call, usage: call.usage ?? this.streamed });
-    this.streamed = undefined;
   }
 
   private hear(event: Json, speaker: "system" | "user" | "assistant"): void {
@@ -152,7 +123,7 @@ class DshLog {
       this.replace(this.spanOf(startSeq, endSeq), node, items, isCheckpoint(message));
       return;
     }
-    if (speaker === "assistant") this.countAnswer(data, objectOf(message.source));
+    if (speaker === "assistant") this.calls.readAnswer(data, objectOf(message.source));
     this.surface.push({ ...node, said: this.transcript.say(key, items) });
   }
 
@@ -161,12 +132,6 @@ class DshLog {
     const uses = this.uses.get(messageId) ?? 0;
     this.uses.set(messageId, uses + 1);
     return `${messageId}~${uses}`;
-  }
-
-  private countAnswer(data: Json, { provider = this.route.provider, model = this.route.model }: Json): void {
-    const chunks = objectsOf(data.stream).map(({ chunk }) => objectOf(chunk));
-    const usage = dshUsage(data.usage ?? chunks.findLast(({ type }) => type === "usage")?.usage);
-    this.countCall(data, { provider, model, usage });
   }
 
   /** By position, since a summary's `seq` is higher than those of the messages that follow it. */
@@ -195,6 +160,11 @@ export const DSH: SessionFormat = {
   recognises(record) {
     const { type, id, createdAt } = objectOf(record);
     return type === "session" && typeof id === "string" && typeof createdAt === "number";
+  },
+  lostHeader: {
+    isShownBy: ({ type, seq }) => SPEAKERS.has(type) && typeof seq === "number",
+    idInPath: /([^\\/]+)[\\/]session(?:\.v\d+)?\.jsonl(?:\.zstd)?$/,
+    standIn: (id) => ({ type: "session", id }),
   },
   open(options = {}) {
     const transcript = new Transcript(options);

@@ -1,4 +1,5 @@
 import type { AgentEventInput } from "@/lib/contract/events";
+import type { Json } from "@/lib/protocols/json";
 
 /** Follows one session's log. It keeps ids and sizes, and none of the text. */
 export interface SessionReader {
@@ -22,6 +23,14 @@ export interface SessionFormat {
   name: "dsh" | "pi" | "codex" | "claude-code";
   /** Whether this line shows the format. The first line usually does. */
   recognises(record: unknown): boolean;
+  /** For a log whose first line is unreadable. It is left out where every line names the session. */
+  lostHeader?: {
+    /** Whether this later line shows the format. */
+    isShownBy(record: Json): boolean;
+    /** Finds the session's id in the path that the program gives a log. */
+    idInPath: RegExp;
+    standIn(id: string): Json;
+  };
   /** The reader is given every line, from the first. */
   open(options?: ReaderOptions): SessionReader;
 }

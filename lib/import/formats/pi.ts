@@ -157,6 +157,12 @@ export const PI: SessionFormat = {
     const { type, id, timestamp } = objectOf(record);
     return type === "session" && typeof id === "string" && typeof timestamp === "string";
   },
+  lostHeader: {
+    isShownBy: (entry) =>
+      entry.type === "message" && "parentId" in entry && "role" in objectOf(entry.message),
+    idInPath: /\dZ_([^\\/]+)\.jsonl$/,
+    standIn: (id) => ({ type: "session", id }),
+  },
   open(options = {}) {
     const transcript = new Transcript(options);
     const log = new PiLog(transcript);
