@@ -10,6 +10,7 @@ import { connectToServer } from "./server";
 /** Leaves time to start and to answer, on a busy machine. */
 const DEFAULT_WAIT_SECONDS = HOOK_LIMIT_SECONDS - 30;
 const LONGEST_WAIT_SECONDS = 3600;
+const INPUT_WAIT_MS = 5000;
 
 function secondsIn(wait: string): number {
   const seconds = Number(wait);
@@ -38,13 +39,12 @@ export async function preCompactCommand({
     process.on(signal, () => giveUp("The hook was stopped."));
 
   try {
+    const unheard = setTimeout(giveUp, INPUT_WAIT_MS, "The hook's input did not end.");
     const input = parseInput(await text(process.stdin));
+    clearTimeout(unheard);
     program = programOf(input);
-    setTimeout(
-      giveUp,
-      secondsIn(wait) * 1000,
-      "No decision came in time. An approval holds for the next try.",
-    );
+    const late = "No decision came in time. An approval holds for the next try.";
+    setTimeout(giveUp, secondsIn(wait) * 1000, late);
     const { api, url } = connectToServer();
     const objection = await objectionTo(input, { api, where: url, unusable: null });
     // Claude Code would pass anything printed here to its summariser.

@@ -21,10 +21,10 @@ function saved(name: string, text: string) {
   return path;
 }
 
-function hook(input: object | string, env: object, ...args: string[]) {
+function hook(input: object | string | null, env: object, ...args: string[]) {
   const running = promisify(execFile)(process.execPath, [CLI, "hook", "pre-compact", ...args], { env });
   const { child } = running;
-  child.stdin.end(typeof input === "string" ? input : JSON.stringify(input));
+  if (input !== null) child.stdin.end(typeof input === "string" ? input : JSON.stringify(input));
   const ended = running
     .catch((error) => error)
     .then(({ stdout, stderr }) => ({ code: child.exitCode, stdout, stderr }));
@@ -106,6 +106,7 @@ test("every fault is a veto that names its cause", async () => {
   expect(await hook(fromCodex({ session_id: 7 }), variables)).toEqual(codexVeto("no session_id"));
   expect(await hook(fromCodex(), variables, "--wait", "soon")).toEqual(codexVeto("--wait"));
   expect(await hook("{", variables)).toEqual(claudeVeto("not a JSON object"));
+  expect(await hook(null, variables)).toEqual(claudeVeto("input did not end"));
 });
 
 test("the latest call is found at the end of a long log with a mark, CRLF and a torn line", async () => {
