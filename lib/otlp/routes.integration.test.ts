@@ -1,4 +1,5 @@
 import { gzipSync } from "node:zlib";
+import { sql } from "drizzle-orm";
 import { expect, test } from "vitest";
 import { LIMITS } from "@/lib/contract/limits";
 import { chat, exportOf, SpanMaker } from "@/test/otlp";
@@ -86,6 +87,23 @@ test("a viewer's key is refused, and a key over its rate is told when to retry",
   const response = await post(exportOf(Array.from({ length: 101 }, () => new SpanMaker().root())));
   expect(response.status).toBe(429);
   expect(Number(response.headers.get("retry-after"))).toBeGreaterThan(0);
+});
+
+test("a database that goes away in mid-request gives a 503, and the resend is stored once", async () => {
+  const { post, send, named, view } = await otlpAgent(server);
+  const trace = new SpanMaker();
+  await send(trace.span(chat(10)));
+  const spans = [trace.span(chat(20)), trace.root(named)];
+  const run = (statement) => server.runtime.db.execute(sql.raw(statement));
+  await run(`create function go_away() returns trigger language plpgsql
+    as $$ begin raise 'shutting down' using errcode = '57P03'; end $$`);
+  await run("create trigger away before insert on events execute function go_away()");
+  const response = await post(exportOf(spans)).finally(() => run("drop function go_away cascade"));
+  expect([response.status, response.headers.get("retry-after")]).toEqual([503, "2"]);
+  expect(await response.json()).toMatchObject({ code: 14 });
+
+  await send(...spans);
+  expect(await view.requests()).toMatchObject([{ tokens: 10 }, { tokens: 20 }]);
 });
 
 test("logs and metrics are declined in a way that is not retried", async () => {

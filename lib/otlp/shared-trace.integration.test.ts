@@ -80,7 +80,7 @@ test("among several sessions, a call with no id joins none of them, nor another 
 test("two users with no id of their own are two sessions", async () => {
   const { trace, name, named, id, send, expectTokens } = await startWorker();
   const call = (user, tokens, more = {}) => trace.span({ "user.id": user, ...chat(tokens), ...more });
-  await send(call("ann", 1, named), call("bo", 2), call("cy", 3), call("bo", 4), trace.root());
+  await send(call("bo", 2), call("ann", 1, named), call("cy", 3), call("bo", 4), trace.root());
   await expectTokens(id, [1]);
   const { items } = await server.admin("GET /sessions", { query: { agent: name } });
   expect(items.map(({ subject }) => subject).sort()).toEqual(["ann", "bo", "cy"]);

@@ -42,7 +42,7 @@ export class Trace {
   private named?: Node;
   private readonly namedUnder = new Map<string | null, Node>();
   private readonly givenUp = new Set<string | null>();
-  private firstSubject?: string;
+  private readonly subjects = new Set<string>();
 
   constructor(remembered: Node[], arriving: Sighting[]) {
     this.nodes = new Map(remembered.map((node) => [node.id, node]));
@@ -55,7 +55,7 @@ export class Trace {
   }
 
   private index(node: Node): void {
-    this.firstSubject ??= node.subject;
+    if (node.subject) this.subjects.add(node.subject);
     if (node.gaveUpOn) this.givenUp.add(node.gaveUpOn);
     if (node.session) {
       this.sessions.add(node.session);
@@ -132,17 +132,15 @@ export class Trace {
 
   /** The span that names the trace's only session, unless there is reason to think that it is another user's. */
   private neighbour(missing: string | null, complete: boolean, subject?: string): Node | undefined {
-    if (this.sessions.size > 1 || this.isAnotherUser(subject)) return undefined;
-    return complete ? this.named : this.namedUnder.get(missing);
-  }
-
-  private isAnotherUser(subject?: string): subject is string {
-    return subject !== undefined && subject !== this.firstSubject;
+    const named = complete ? this.named : this.namedUnder.get(missing);
+    const isSameUser = this.subjects.size < 2 || (subject !== undefined && named?.subject === subject);
+    return this.sessions.size === 1 && isSameUser ? named : undefined;
   }
 
   /** The session of a step that nothing names. In a trace that is shared, each user or unfinished turn has one. */
   private standIn(traceId: string, missing: string | null, subject?: string): string {
-    if (this.isAnotherUser(subject)) return `${traceId}-${digest(subject)}`;
+    const [firstSubject] = this.subjects;
+    if (subject && subject !== firstSubject) return `${traceId}-${digest(subject)}`;
     return missing && this.sessions.size > 1 ? `${traceId}-${missing}` : traceId;
   }
 

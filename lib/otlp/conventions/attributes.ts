@@ -71,6 +71,7 @@ export function usageAt(attributes: Json, keys: UsageKeys): Usage | undefined {
   // Every convention has the cache within the input, but some senders pass on Anthropic's figure, which lacks it.
   const apart = cache > input || count("total") === input + cache + (outputTokens ?? 0);
   const inputTokens = Count.safeParse(apart ? input + cache : input).data;
-  if (inputTokens === undefined) return undefined;
+  // No call has an empty input. Some senders write 0 for a stream that gave no figures.
+  if (!inputTokens) return undefined;
   return { inputTokens, cachedTokens, outputTokens, reasoningTokens: count("reasoning") };
 }

@@ -95,6 +95,7 @@ test.each([
   [{ input_tokens: 5, "cache_read.input_tokens": 80, "cache_creation.input_tokens": 15 }, 100],
   [{ input_tokens: 90, "cache_read.input_tokens": 10, output_tokens: 7, total_tokens: 107 }, 100],
   [{ input_tokens: -1 }, undefined],
+  [{ input_tokens: 0, output_tokens: 0 }, undefined],
 ])("the cache is in the input once: %j", (usage, tokens) => {
   expect(read({ ...OLD, ...flat("gen_ai.usage", usage) }).work.usage?.inputTokens).toBe(tokens);
 });
