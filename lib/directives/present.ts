@@ -25,13 +25,13 @@ async function rebuildOrder(scope: Scope, directive: DirectiveRecord): Promise<R
   };
 }
 
-/** For a connector's `forget`: the rebuild that was applied without it, so that the store still holds the old history. */
+/** For a connector's purge or `forget`: the rebuild that was applied without it, so that the store still holds the old history. */
 async function orderToMirror(
   scope: Scope,
-  forget: DirectiveRecord,
+  erasing: DirectiveRecord,
   successorId: string | null,
 ): Promise<RebuildOrder | null> {
-  const { state, reservedFor, lineageId, sessionId } = forget;
+  const { state, reservedFor, lineageId, sessionId } = erasing;
   if (state !== "pending" || reservedFor === null || successorId === null) return null;
   const byAnother = and(isNotNull(directives.appliedAt), ne(directives.enforcer, reservedFor));
   const [rebuild] = await scope.db
@@ -40,8 +40,16 @@ async function orderToMirror(
     .where(and(issuedFor(lineageId, sessionId), eq(directives.kind, "rebuild"), byAnother));
   const order = rebuild && (await rebuildOrder(scope, rebuild));
   if (!order) return null;
-  const kept = await loadHistory(scope, successorId, and(eq(events.carried, "kept"), WEIGHS));
-  return { ...order, keep: kept.map(forAgent) };
+  // From the successor, because a purge has erased the rebuild's own copies.
+  const carried = (as: "summary" | "kept") =>
+    loadHistory(scope, successorId, and(eq(events.carried, as), WEIGHS));
+  const [summary] = await carried("summary");
+  return {
+    ...order,
+    when: "now",
+    summary: summary?.text ?? null,
+    keep: (await carried("kept")).map(forAgent),
+  };
 }
 
 function exciseOrder({ kind, excision, undoneAt }: DirectiveRecord): ExciseOrder | null {
@@ -94,7 +102,7 @@ export async function loadDirectives(
       settledAt: iso(directive.settledAt),
       expiresAt: iso(directive.expiresAt),
       snapshotId: directive.snapshotId,
-      rebuild: await (directive.kind === "forget"
+      rebuild: await (["purge", "forget"].includes(directive.kind)
         ? orderToMirror(scope, directive, session.successorId)
         : rebuildOrder(scope, directive)),
       excise: exciseOrder(directive),

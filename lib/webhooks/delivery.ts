@@ -29,8 +29,11 @@ const Extra = z.object({
   context_length: given(Count.min(1)),
   usage: given(
     z.object({
-      prompt_tokens: Count,
+      prompt_tokens: given(Count),
+      input_tokens: given(Count),
       cache_read_tokens: given(Count),
+      cache_write_tokens: given(Count),
+      completion_tokens: given(Count),
       output_tokens: given(Count),
       reasoning_tokens: given(Count),
     }),

@@ -1,4 +1,4 @@
-import type { AgentEventInput } from "@/lib/contract/events";
+import type { AgentEventInput, Usage } from "@/lib/contract/events";
 import type { Draft } from "@/lib/conversation/ledger";
 import { countCodePoints } from "@/lib/text/code-points";
 import type { Delivery } from "./delivery";
@@ -19,6 +19,15 @@ function callOf({ extra }: Delivery): Draft & { type: "request" } {
     model: extra.model,
     contextWindow: extra.context_length,
   };
+}
+
+/** Hermes's `input_tokens` leaves out what was read from the cache or written to it. */
+function usageOf({ extra: { usage = {} } }: Delivery): Usage | undefined {
+  const { input_tokens: fresh = 0, cache_read_tokens: cachedTokens, cache_write_tokens: written = 0 } = usage;
+  const inputTokens = usage.prompt_tokens ?? fresh + (cachedTokens ?? 0) + written;
+  if (inputTokens === 0) return undefined;
+  const outputTokens = usage.output_tokens ?? usage.completion_tokens;
+  return { inputTokens, cachedTokens, outputTokens, reasoningTokens: usage.reasoning_tokens };
 }
 
 /** No hook tells of a compaction or a shortened result, but each turn opens with the history, its question included. */
@@ -42,16 +51,10 @@ const READERS = new Map<string, Reader>(
       ...shrinkage(delivery, heldChars),
     ],
     post_api_request(delivery) {
-      const { usage, response, assistant_tool_call_count: toolCalls } = delivery.extra;
-      const tokens = usage && {
-        inputTokens: usage.prompt_tokens,
-        cachedTokens: usage.cache_read_tokens,
-        outputTokens: usage.output_tokens,
-        reasoningTokens: usage.reasoning_tokens,
-      };
+      const { response, assistant_tool_call_count: toolCalls } = delivery.extra;
       // This copy of a reply is cut short. A turn's last one comes whole with post_llm_call.
       const aside = toolCalls ? response?.assistant_message.content : undefined;
-      return [{ ...callOf(delivery), usage: tokens }, ...said("assistant", aside)];
+      return [{ ...callOf(delivery), usage: usageOf(delivery) }, ...said("assistant", aside)];
     },
     api_request_error(delivery) {
       const { status_code: status, error: body } = delivery.extra;

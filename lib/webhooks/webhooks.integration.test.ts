@@ -37,6 +37,12 @@ async function hermes() {
 
 const usage = { input_tokens: 200, cache_read_tokens: 1000, output_tokens: 30, prompt_tokens: 1200 };
 
+test("without prompt_tokens, the prompt is the fresh and the cached tokens together", async () => {
+  const { fire, operator } = await hermes();
+  await fire("post_api_request", { usage: { ...usage, prompt_tokens: undefined, cache_write_tokens: 50 } });
+  expect((await operator.session()).weight.tokens).toBe(1250);
+});
+
 test("a turn becomes messages, calls and tokens, and a refusal poisons it", async () => {
   const { fire, operator } = await hermes();
   await fire("pre_llm_call", { user_message: "查一下港口新闻", conversation_history: [] });

@@ -46,12 +46,11 @@ export class Connector {
     // A policy acts only where it knows of an enforcer, so the server must hear of this one before the events.
     const { revision } = await this.poll(patience);
     await this.follower.sync(patience);
-    await this.enforce((await this.poll(patience)).items, patience);
+    const waiting = await this.enforceAll(patience);
 
     const failed = (await this.poll(patience, { after: revision })).items.filter(
       ({ state }) => state === "failed",
     );
-    const waiting = (await this.poll(patience)).items;
     return [...failed, ...waiting].filter(({ session }) => this.ledger.rowsNamed(session).length > 0);
   }
 
@@ -110,6 +109,18 @@ export class Connector {
     const can = enforceableKinds(this.follower.store.schema).join();
     const query = { agent: this.agent, enforcer: ENFORCER, via: "connector", can, wait, after } as const;
     return ask(patience, (signal) => this.around.api("GET /directives", { query, signal }));
+  }
+
+  /** One directive can bring another, as a rebuild for poison brings a `forget`. Gives those that are still pending. */
+  private async enforceAll(patience: Patience): Promise<Directive[]> {
+    const tried = new Set<string>();
+    let { items } = await this.poll(patience);
+    do {
+      await this.enforce(items, patience);
+      for (const { id } of items) tried.add(id);
+      ({ items } = await this.poll(patience));
+    } while (items.some(({ id }) => !tried.has(id)));
+    return items;
   }
 
   private enforce(directives: Directive[], patience: Patience): Promise<void> {

@@ -62,7 +62,8 @@ export class Ledger {
   }
 
   rowsNamed(name: string): string[] {
-    return this.db.all<{ row: string }>("SELECT row FROM names WHERE name = ?", name).map(({ row }) => row);
+    const sql = "SELECT CAST(row AS BLOB) AS row FROM names WHERE name = ?";
+    return this.db.all<{ row: string }>(sql, name).map(({ row }) => row);
   }
 
   name(row: string, name: string): void {

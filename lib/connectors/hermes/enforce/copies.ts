@@ -1,9 +1,12 @@
 import { NOTICES } from "@/lib/contract/notices";
 import { type FingerprintIndex, indexFingerprints } from "@/lib/diagnose/fingerprints/make";
-import { Passage, withNotices } from "@/lib/diagnose/fingerprints/passage";
+import { merged, Passage, type Span, withNotices } from "@/lib/diagnose/fingerprints/passage";
 import { scan } from "@/lib/diagnose/fingerprints/scan";
+import { isObject } from "@/lib/protocols/json";
 
 const REMOVED = "[Removed by Sessionward: this came from a session that has been erased.]";
+/** The fields in which a search's hit may name its session. */
+const NAMING_FIELDS = ["session_id", "session", "id"];
 
 /** How a session is known again once its rows are gone. */
 export interface Prints {
@@ -49,11 +52,17 @@ export class Copies {
 
   /** A search result names the session that each hit is from, so the whole hit goes, however short its excerpts. */
   outOfSearch(content: string): string {
+    const namesSessions = content.includes('"session_id"');
     return edited(content, (value) => {
-      if (typeof value === "string") return this.hasHitIn(value) ? REMOVED : withoutPrints(value, this.all);
-      const hit = value as { session_id?: string; removed?: string } | null;
-      const isOurs = this.ids.includes(hit?.session_id ?? "") && hit?.removed !== REMOVED;
-      return isOurs ? { session_id: hit?.session_id, removed: REMOVED } : value;
+      if (isObject(value)) {
+        const id = this.ids.find((each) => NAMING_FIELDS.some((field) => value[field] === each));
+        return id === undefined || value.removed === REMOVED ? value : { session_id: id, removed: REMOVED };
+      }
+      if (typeof value !== "string") return value;
+      if (this.hasHitIn(value)) return REMOVED;
+      const cleaned = withoutPrints(value, this.all);
+      // A snippet is a line long. Where nothing says whose it is, its words have to.
+      return namesSessions ? cleaned : withNotices(cleaned, this.phrasesIn(cleaned));
     });
   }
 
@@ -74,9 +83,21 @@ export class Copies {
 
   /** Whether it holds so much as a phrase: notes and logs quote a line, not a page. */
   areQuotedIn(text: string): boolean {
-    return new Passage(text)
-      .matches(this.all.index, () => true)
-      .some(({ prose, named, before, after }) => prose || named || before + after === 0);
+    return this.phrasesIn(text).length > 0;
+  }
+
+  /** Each with as much on either side as may belong to it. */
+  private phrasesIn(text: string): Span[] {
+    const passage = new Passage(text);
+    return merged(
+      passage
+        .matches(this.all.index, () => true)
+        .filter(({ prose, named, before, after }) => prose || named || before + after === 0)
+        .map(({ start, end, before, after }) => [
+          passage.startOf(start - before),
+          passage.fullEndOf(end + after),
+        ]),
+    );
   }
 
   /** A result that was cut short, or is quoted by another, cannot be taken apart. */

@@ -157,6 +157,32 @@ test("search results lose their copies, however they are written, and other tool
   expect(checkIntegrity(home)).toEqual([]);
 });
 
+test("a snippet goes however its hit names the session, or if it names none, and reasoning that quotes it is listed", async () => {
+  const { home, secret, other, purge } = await withSecret();
+  const line = SECRET.slice(550, 670);
+  other.uses("session_search", {}, JSON.stringify([{ id: secret.id, snippet: WORD }]));
+  other.uses("session_search", {}, `1. ${line}\n${"=".repeat(60)}\n2. ${proseOf(7, 200)}`);
+  const thinker = home.session();
+  thinker.add("assistant", "Yes.", { reasoning: proseOf(2, 600) });
+
+  expect((await purge()).detail).toContain(`some of the same text: ${thinker.id}.`);
+  expect(filesWith(home, BYTES)).toEqual([]);
+  expect(historyOf(home, other.id).at(-1)[1]).toContain(proseOf(7, 200).slice(40));
+});
+
+test("an id with a NUL in it is purged, and the session named by its first half is not", async () => {
+  const { home, pass, order, sessionsOf } = await connectedHome(server);
+  home.db.exec("ALTER TABLE sessions DROP COLUMN tool_call_count");
+  const half = home.session({ id: "day" }).user("Mine").says("Yours.");
+  const chat = home.chat("feishu", "peer", { id: "day\0two" }).user(SECRET).says("Noted.");
+  await pass();
+  await order("purge", chat);
+  await pass();
+  expect(filesWith(home, BYTES)).toEqual([]);
+  expect(historyOf(home, half.id)).toHaveLength(2);
+  expect(await sessionsOf(half)).toMatchObject([{ status: "active" }]);
+});
+
 test("copies and old bytes go even when Hermes has already deleted the session", async () => {
   const { home, secret, other, purge, pass } = await withSecret();
   other.uses(
@@ -274,30 +300,36 @@ test("a session that is not in this store is left to other enforcers", async () 
   expect(await purge()).toMatchObject({ state: "pending" });
 });
 
-test("after another enforcer's rebuild, the live row loses the old history and keeps what went on", async () => {
-  const { home, api, pass, order } = await connectedHome(server);
-  const chat = home.chat("feishu").user(proseOf(4, 20_000)).says("Hi.");
-  chat.user("Read the page.").uses("browser", {}, SECRET).fails();
-  await pass();
-  const seen = { id: "seen", session: chat.name, type: "request", at: Date.now() - 5 * MINUTE };
-  await api("POST /events", { body: { events: [{ ...seen, usage: { inputTokens: 100 } }] } });
-  server.travel(2 * MINUTE);
-  await api("GET /directives", { query: { enforcer: "gateway" } });
-  const { id } = await (await order("rebuild", chat))();
-  await api("POST /directives/:id/ack", {
-    params: { id },
-    body: { enforcer: "gateway", at: home.now() * 1000 },
-  });
-  chat.says("I could not read it.");
+test.each(["forget", "purge"])(
+  "a %s after another enforcer's rebuild keeps what went on in the live row",
+  async (kind) => {
+    const { home, api, pass, order } = await connectedHome(server);
+    const chat = home.chat("feishu").user(proseOf(4, 20_000)).says("Hi.");
+    chat.user("Read the page.").uses("browser", {}, SECRET + proseOf(5, 20_000));
+    if (kind === "forget") chat.fails();
+    else chat.says("It is long.").user("Read the page.");
+    await pass();
+    const seen = { id: "seen", session: chat.name, type: "request", at: Date.now() - 5 * MINUTE };
+    await api("POST /events", { body: { events: [{ ...seen, usage: { inputTokens: 100 } }] } });
+    server.travel(2 * MINUTE);
+    await api("GET /directives", { query: { enforcer: "gateway" } });
+    const { id } = await (await order("rebuild", chat))();
+    await api("POST /directives/:id/ack", {
+      params: { id },
+      body: { enforcer: "gateway", at: home.now() * 1000 },
+    });
+    chat.says("I could not read it.");
+    if (kind === "purge") await order("purge", chat, 0);
 
-  await pass();
-  await repeat(pass);
-  const history = historyOf(home, chat.id);
-  expect(history.filter(([, text]) => text.startsWith("[CONTEXT SUMMARY]: "))).toEqual([history[0]]);
-  expect(history.slice(-2)).toEqual([
-    ["user", "Read the page."],
-    ["assistant", "I could not read it."],
-  ]);
-  expect(home.db.get("SELECT ended_at FROM sessions")).toEqual({ ended_at: null });
-  expect(filesWith(home, BYTES)).toEqual([]);
-});
+    await pass();
+    await repeat(pass);
+    const history = historyOf(home, chat.id);
+    expect(history.filter(([, text]) => text.startsWith("[CONTEXT SUMMARY]: "))).toEqual([history[0]]);
+    expect(history.slice(-2)).toEqual([
+      ["user", "Read the page."],
+      ["assistant", "I could not read it."],
+    ]);
+    expect(home.db.get("SELECT ended_at FROM sessions")).toEqual({ ended_at: null });
+    expect(filesWith(home, BYTES)).toEqual([]);
+  },
+);

@@ -6,7 +6,7 @@ import { Impossible } from "./impossible";
 import type { Writer } from "./writer";
 
 const NEEDED = {
-  sessions: ["id", "source", "started_at", "ended_at", "end_reason", "message_count", "tool_call_count"],
+  sessions: ["id", "source", "started_at", "ended_at", "end_reason", "message_count"],
   messages: ["id", "session_id", "role", "content", "tool_call_id", "tool_calls", "tool_name", "timestamp"],
 };
 

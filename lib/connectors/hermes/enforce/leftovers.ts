@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import type { Copies } from "./copies";
 import { filesIn, filesUnder, type HomeFile, leadsOut, textOf } from "./paths";
-import type { Writer } from "./writer";
+import { quoted, type Writer } from "./writer";
 
 const MOST_BYTES_READ = 64 * 2 ** 20;
 const PAGE = 500;
@@ -41,11 +41,8 @@ export function filesHolding(home: string, copies: Copies, listed?: string[]): s
   return [...files, ...FOLDERS.filter((folder) => leadsOut(home, folder)).map((folder) => `${folder}/`)];
 }
 
-const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`;
-
 function tableHolds(store: Writer, table: string, copies: Copies): boolean {
-  const cells = Array.from(store.schema.columnsOf(table), (column) => `coalesce(${quoted(column)}, '')`);
-  const select = `SELECT CAST(${cells.join(" || char(10) || ")} AS BLOB) FROM ${quoted(table)} LIMIT ${PAGE} OFFSET ?`;
+  const select = `SELECT ${store.wholeRow(table)} FROM ${quoted(table)} LIMIT ${PAGE} OFFSET ?`;
   for (let offset = 0; ; offset += PAGE) {
     const page = store.list<string>(select, offset);
     if (page.some((text) => copies.areIn(text))) return true;

@@ -26,7 +26,7 @@ interface Row extends Record<(typeof CONTENTS)[number], string | null> {
   role: string;
   tool_name: string | null;
   tool_call_id: string | null;
-  tool_calls: string | null;
+  whole: string;
 }
 
 type Edit = (content: string) => string;
@@ -71,15 +71,8 @@ export async function sweepOtherSessions(
   earlier: Sweep,
   beforeChange: () => void,
 ): Promise<Sweep> {
-  const texts = store.texts("messages", [
-    "session_id",
-    "role",
-    "tool_name",
-    "tool_call_id",
-    "tool_calls",
-    ...CONTENTS,
-  ]);
-  const select = `SELECT id, ${texts} FROM messages`;
+  const texts = store.texts("messages", ["session_id", "role", "tool_name", "tool_call_id", ...CONTENTS]);
+  const select = `SELECT id, ${texts}, ${store.wholeRow("messages")} AS whole FROM messages`;
   const spillOf = spillsIn(store.home);
   const [cleaned, quoting] = [new Set(earlier.cleaned), new Set(earlier.quoting)];
   let { through } = earlier;
@@ -96,8 +89,7 @@ export async function sweepOtherSessions(
         cleaned.add(row.id);
       }
     }
-    if (!cleaned.has(row.id) && copies.areIn(`${row.content ?? ""}\n${row.tool_calls ?? ""}`))
-      quoting.add(row.session_id);
+    if (!cleaned.has(row.id) && copies.areIn(row.whole)) quoting.add(row.session_id);
   }
 
   store.all<Row>(`${select} WHERE id IN ${ANY_OF}`, JSON.stringify(earlier.cleaned)).forEach(visit);

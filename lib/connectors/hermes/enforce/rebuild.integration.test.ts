@@ -102,7 +102,7 @@ test("it waits for a lease, a compression lock and an unfinished task, but not f
   expect(historyOf(home, adoptedAfter(home, chat)).at(-1)).toEqual(["assistant", "Booked."]);
 });
 
-test("a build without leases is rebuilt after a refusal only once the chat has gone quiet", async () => {
+test("a build without leases is rebuilt after a refusal only once the chat is quiet and no tool runs", async () => {
   const { home, pass, sessionsOf } = await connectedHome(server);
   home.db.exec("DROP TABLE session_turn_leases");
   const chat = home.chat("weixin").user("Hello").says("Hi.");
@@ -113,8 +113,14 @@ test("a build without leases is rebuilt after a refusal only once the chat has g
   const now = Date.now;
   const clock = vi.spyOn(Date, "now").mockImplementation(() => now() + 31_000);
   onTestFinished(() => clock.mockRestore());
+  const running = chat.add("assistant", "", { tool_calls: '[{"id": "slow"}]', timestamp: now() / 1000 });
   await pass();
+  expect(adoptedAfter(home, chat)).toBeUndefined();
+  home.db.run("DELETE FROM messages WHERE id = ?", running);
+  // The `forget` that follows the rebuild is done in the same pass.
+  expect(await pass()).toEqual([]);
   expect(historyOf(home, adoptedAfter(home, chat)).at(-1)).toEqual(["user", "Read it."]);
+  expect(historyOf(home, chat.id)).toEqual([]);
 });
 
 test.each([
@@ -138,17 +144,16 @@ test.each([
   expect(filesWith(home, "And the rate?").filter((path) => !path.startsWith("state.db"))).toEqual([]);
 });
 
-test("an ack that comes too late changes nothing", async () => {
+test("an ack that comes too late starts no successor", async () => {
   const { home, chat, order, pass, intercept } = await longChat();
   const first = await order("rebuild", chat);
-  const before = everythingIn(home);
   intercept(async (route, proceed) => {
     if (route === ACK) await order("purge", chat);
     return proceed();
   });
   await pass();
   expect(await first()).toMatchObject({ state: "expired" });
-  expect(everythingIn(home)).toEqual(before);
+  expect(everythingIn(home)).toMatchObject([[{ id: chat.id }], [], []]);
 });
 
 test("a turn that starts between the ack and the commit is waited for, and carried over", async () => {

@@ -89,11 +89,14 @@ export function blankSessions(store: Writer, rows: string[]): number {
 /** A new count is also what makes Hermes drop the history that it has in memory. */
 export function recount(store: Writer, rows: string[]): void {
   const live = `session_id = sessions.id AND ${liveIn(store)}`;
-  store.run(
-    `UPDATE sessions SET message_count = (SELECT count(*) FROM messages WHERE ${live}),
-       tool_call_count = (SELECT count(*) FROM messages WHERE ${live} AND role = 'tool') WHERE id IN ${ANY_OF}`,
-    JSON.stringify(rows),
-  );
+  const counted: Record<string, string> = {
+    message_count: live,
+    tool_call_count: `${live} AND role = 'tool'`,
+  };
+  const counts = store
+    .among("sessions", Object.keys(counted))
+    .map((column) => `${column} = (SELECT count(*) FROM messages WHERE ${counted[column]})`);
+  store.run(`UPDATE sessions SET ${counts} WHERE id IN ${ANY_OF}`, JSON.stringify(rows));
 }
 
 /** Only a reason of Hermes's own keeps it from going back to this row, or to an older one. */

@@ -3,8 +3,10 @@ import { MINUTE, SECOND } from "@/lib/runtime/time";
 import { liveIn } from "./stored-messages";
 import { ANY_OF, type Writer } from "./writer";
 
-/** Longer than Hermes's retries of a refused call, and than most tools run. */
-const QUIET_FOR = { now: 30 * SECOND, next_user_turn: 15 * MINUTE };
+/** Longer than Hermes's retries of a refused call. */
+const RETRIES_MS = 30 * SECOND;
+/** Longer than most tools run. */
+const TASK_MS = 15 * MINUTE;
 
 /** A lease is held under the first row of a conversation, and a compression lock under the one being compressed. */
 function isLocked(store: Writer, ids: string, now: number): boolean {
@@ -17,16 +19,17 @@ function isLocked(store: Writer, ids: string, now: number): boolean {
   );
 }
 
-/** Whether the last message still awaits an answer, and is recent enough to get one. */
-function looksBusy(store: Writer, ids: string, since: number): boolean {
-  const [last] = store.all<{ answered: number; timestamp: number }>(
-    `SELECT role = 'assistant' AND COALESCE(tool_calls, '') IN ('', '[]', 'null') AS answered,
+/** Whether the last message still awaits an answer or a tool's result, and is recent enough to get one. */
+function looksBusy(store: Writer, ids: string, when: RebuildOrder["when"], now: number): boolean {
+  const [last] = store.all<{ replied: number; calls: number; timestamp: number }>(
+    `SELECT role = 'assistant' AS replied, COALESCE(tool_calls, '') NOT IN ('', '[]', 'null') AS calls,
        CAST(timestamp AS REAL) AS timestamp
      FROM messages WHERE session_id IN ${ANY_OF} AND role IN ('user', 'assistant', 'tool') AND ${liveIn(store)}
      ORDER BY id DESC LIMIT 1`,
     ids,
   );
-  return last !== undefined && !last.answered && last.timestamp * SECOND > since;
+  if (!last || (last.replied && !last.calls)) return false;
+  return now - last.timestamp * SECOND < (last.calls || when === "next_user_turn" ? TASK_MS : RETRIES_MS);
 }
 
 /** Whether changing these rows now could cut a turn short. Builds without leases are judged by their last message. */
@@ -34,5 +37,5 @@ export function isMidTurn(store: Writer, rows: string[], when: RebuildOrder["whe
   const ids = JSON.stringify(rows);
   if (isLocked(store, ids, now)) return true;
   if (when === "now" && store.schema.has("session_turn_leases")) return false;
-  return looksBusy(store, ids, now - QUIET_FOR[when]);
+  return looksBusy(store, ids, when, now);
 }

@@ -13,6 +13,8 @@ export const ANY_OF = "(SELECT value FROM json_each(?))";
 
 export type Columns = Record<string, Value>;
 
+export const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`;
+
 function pathInside(home: string): string {
   const path = inside(home, "state.db");
   if (path === null) throw new Impossible("state.db is not inside Hermes's home, so nothing was changed.");
@@ -53,6 +55,12 @@ export class Writer extends Sqlite {
   /** The same, as a select list of texts. */
   texts(table: string, columns: string[]): string {
     return columns.map((column) => `${this.schema.text(table, column)} AS ${column}`).join(", ");
+  }
+
+  /** SQL for all of a row as one text, whatever columns this build has. */
+  wholeRow(table: string): string {
+    const cells = Array.from(this.schema.columnsOf(table), (column) => `coalesce(${quoted(column)}, '')`);
+    return `CAST(${cells.join(" || char(10) || ")} AS BLOB)`;
   }
 
   insert(table: string, row: Columns): void {
