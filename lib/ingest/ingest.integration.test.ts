@@ -285,7 +285,7 @@ describe("bad input", () => {
     ["broken JSON", '{"events": [', 400, /not valid JSON/],
     ["NDJSON sent as JSON", '{"id":"1"}\n{"id":"2"}', 400, /x-ndjson/],
     ["no events", "{}", 400, /events: is required/],
-    ["text that is not UTF-8", Buffer.from([0x7b, 0xc4, 0xe3, 0x7d]), 400, /utf-8/],
+    ["text that is not UTF-8", Buffer.from([0x7b, 0xc4, 0xe3, 0x7d]), 400, /not valid UTF-8/],
     ["too many events", JSON.stringify({ events: Array(LIMITS.eventsPerBatch + 1).fill(0) }), 400, /10000/],
     ["too many bytes", Buffer.alloc(LIMITS.batchBytes + 1, " "), 413, /32 MiB/],
   ])("%s is refused with its cause", async (_, body, status, cause) => {
