@@ -1,4 +1,5 @@
 import type { Directive } from "@/lib/contract/directives";
+import { SECOND } from "@/lib/runtime/time";
 import type { MessageRow } from "../follow/rows";
 import { isOpen } from "../kinship";
 import { originalsOf } from "./carried";
@@ -157,7 +158,9 @@ export class Eraser {
   }
 
   private async sweep(copies: Copies): Promise<void> {
-    this.note({ at: this.erasure.at ?? Date.now() });
+    // Never before one of its rows began, or a repeat would pass that row over.
+    const starts = this.target().rows.map(({ startedAt }) => Math.ceil(startedAt * SECOND));
+    this.note({ at: this.erasure.at ?? Math.max(Date.now(), ...starts) });
     const beforeChange = (): void => this.note({ owes: "rewrite" });
     this.note({ sweep: await sweepOtherSessions(this.store, copies, this.erasure.sweep, beforeChange) });
   }

@@ -56,6 +56,10 @@ function isBeingFilled(store: Writer): boolean {
   return store.schema.has("state_meta") && store.list(markers).length > 0;
 }
 
+function rebuildIndex(store: Writer, table: string): void {
+  store.run(`INSERT INTO ${table} (${table}) VALUES ('rebuild')`);
+}
+
 /** An index that Hermes has detached, or that has drifted, has entries that no trigger removed. */
 function dropStrayEntries(store: Writer, table: string): void {
   const detached = !definitionOf(store, `${table}_delete`) || !definitionOf(store, `${table}_update`);
@@ -69,7 +73,7 @@ function dropStrayEntries(store: Writer, table: string): void {
     !isBeingFilled(store) &&
     store.list(`SELECT 1 FROM ${table}_docsize WHERE id ${stray} LIMIT 1`).length > 0
   ) {
-    store.run(`INSERT INTO ${table} (${table}) VALUES ('rebuild')`);
+    rebuildIndex(store, table);
   }
 }
 
@@ -83,6 +87,15 @@ function merge(store: Writer, table: string): void {
   }
 }
 
+/**
+ * A deletion is recorded with its words, which only a merge into the index's last level drops. A merge stops short of
+ * that level when what was deleted was much of the index. Row 10 lists the levels, and an empty one is two zeros.
+ */
+function mayHoldDeletions(store: Writer, table: string): boolean {
+  const lastLevelIsEmpty = `SELECT 1 FROM ${table}_data WHERE id = 10 AND substr(block, -2) = x'0000'`;
+  return store.list(`${lastLevelIsEmpty} AND EXISTS (SELECT 1 FROM ${table}_data WHERE id > 10)`).length > 0;
+}
+
 /** Takes the words of deleted rows out of every index. */
 export function scrubIndexes(store: Writer): void {
   for (const table of FULL_TEXT_TABLES.filter((name) => definitionOf(store, name))) {
@@ -90,6 +103,7 @@ export function scrubIndexes(store: Writer): void {
     else {
       dropStrayEntries(store, table);
       merge(store, table);
+      if (mayHoldDeletions(store, table) && !isBeingFilled(store)) rebuildIndex(store, table);
     }
   }
 }

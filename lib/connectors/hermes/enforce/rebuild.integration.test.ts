@@ -144,6 +144,25 @@ test.each([
   expect(filesWith(home, "And the rate?").filter((path) => !path.startsWith("state.db"))).toEqual([]);
 });
 
+test("a history that runs ahead of the clock all stays with the old session", async () => {
+  const { home, pass, order, sessionsOf } = await connectedHome(server);
+  const ahead = home.now() + 120;
+  const chat = home.chat("feishu", "peer", { started_at: ahead });
+  chat.add("user", "Read it.", { timestamp: ahead });
+  chat.uses("browser", {}, proseOf(2, 30_000)).says("Read.");
+  await pass();
+  await order("rebuild", chat);
+  await pass();
+  expect(await sessionsOf(chat)).toContainEqual(
+    expect.objectContaining({ status: "rebuilt", messageCount: 4 }),
+  );
+
+  await order("purge", chat, 0);
+  await pass();
+  expect(historyOf(home, chat.id)).toEqual([]);
+  expect(historyOf(home, adoptedAfter(home, chat)).at(-1)).toEqual(["assistant", "Read."]);
+});
+
 test("an ack that comes too late starts no successor", async () => {
   const { home, chat, order, pass, intercept } = await longChat();
   const first = await order("rebuild", chat);

@@ -6,20 +6,12 @@ import { Journal } from "./journal";
 import { enforceableKinds } from "./known-schema";
 import { generationsOf, idsOf } from "./marks";
 import { lastMessageOf } from "./stored-messages";
-import { type Rebuild, routedRow, startSuccessor } from "./successor";
+import { boundaryOf, type Intent, routedRow, startSuccessor } from "./successor";
 import { isMidTurn } from "./turns";
 import type { Writer } from "./writer";
 
 // The ack decides who rebuilds, so it comes before the commit. The server then forgets the order's kept messages,
 // so the order is written down first, and whoever finds it after a crash asks the server how the ack ended.
-
-export interface Intent {
-  directive: Rebuild;
-  /** The last message that the server had when it was acked. */
-  through: number;
-  /** What the operator was last told is in its way. */
-  problem?: string;
-}
 
 export const intentsIn = (home: string): Journal<Intent> => new Journal(home, "rebuild");
 
@@ -30,11 +22,12 @@ function rowsToRebuild({ rowsOf }: Context, store: Writer, { id, session }: Dire
   return generations.at(-1)?.rows ?? [];
 }
 
-function commit(context: Context, store: Writer, { directive, through }: Intent): void {
+function commit(context: Context, store: Writer, intent: Intent): void {
+  const { directive } = intent;
   const done = store.transact(() => {
     const rows = rowsToRebuild(context, store, directive);
     if (rows && isMidTurn(store, idsOf(rows), "now", Date.now())) return false;
-    if (rows) startSuccessor(store, rows, directive, through);
+    if (rows) startSuccessor(store, rows, intent);
     return true;
   });
   if (!done) return;
@@ -78,16 +71,24 @@ export async function resumeRebuild(
 }
 
 /** The order as it is once the server has every row: what came late may have changed it, or withdrawn it. */
-async function afterSync({ api, sync }: Context, { id, agent, session }: Directive): Promise<Rebuild | null> {
+async function afterSync(
+  { api, sync }: Context,
+  { id, agent, session }: Directive,
+  through: number,
+): Promise<Intent | null> {
   await sync();
-  const { pending } = await api("GET /controls", { query: { agent, session } });
+  const { pending, latestAt } = await api("GET /controls", { query: { agent, session } });
   const fresh = pending.find((directive) => directive.id === id);
   if (!fresh?.rebuild) return null;
   if (fresh.snapshotId === null || fresh.rebuild.summary === null)
     throw new Impossible(
       "The server holds no snapshot or no summary of this history, so nothing was changed.",
     );
-  return { ...fresh, rebuild: fresh.rebuild };
+  return {
+    directive: { ...fresh, rebuild: fresh.rebuild },
+    through,
+    latestAt: latestAt ? Date.parse(latestAt) : 0,
+  };
 }
 
 /** Does nothing while a turn is under way. The directive then stays pending, and comes again. */
@@ -104,13 +105,12 @@ export async function rebuild(context: Context, store: Writer, pending: Directiv
   if (mustWait(pending)) return;
 
   const through = lastMessageOf(store, ids);
-  const directive = await afterSync(context, pending);
-  if (!directive || mustWait(directive) || lastMessageOf(store, ids) !== through) return;
+  const intent = await afterSync(context, pending, through);
+  if (!intent || mustWait(intent.directive) || lastMessageOf(store, ids) !== through) return;
   // An ack cannot be taken back, so whatever would make the commit fail must show before it.
-  store.transact(() => startSuccessor(store, rows, directive, through), "ROLLBACK");
+  store.transact(() => startSuccessor(store, rows, intent), "ROLLBACK");
 
-  const intents = intentsIn(context.home);
-  intents.set(directive.id, { directive, through });
-  const acked = await ack(context, directive, { state: "applied", at: Date.now() });
-  await resumeRebuild(context, store, { directive, through }, acked);
+  intentsIn(context.home).set(pending.id, intent);
+  const acked = await ack(context, pending, { state: "applied", at: boundaryOf(intent) });
+  await resumeRebuild(context, store, intent, acked);
 }

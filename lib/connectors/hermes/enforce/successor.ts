@@ -12,7 +12,18 @@ import { endAsReset, recount } from "./session-rows";
 import { columnsOf, historyOf, lastMessageOf } from "./stored-messages";
 import type { Writer } from "./writer";
 
-export type Rebuild = Directive & { rebuild: RebuildOrder };
+export interface Intent {
+  directive: Directive & { rebuild: RebuildOrder };
+  /** The last message that the server had when it was acked. */
+  through: number;
+  /** The same for its latest event, in epoch milliseconds. */
+  latestAt: number;
+  /** What the operator was last told is in its way. */
+  problem?: string;
+}
+
+/** Now, unless the history runs ahead of this clock: a user's message bears the time that its platform gave it. */
+export const boundaryOf = ({ latestAt }: Intent): number => Math.max(Date.now(), latestAt + 1);
 
 /** Who the chat is with, and how it is reached. */
 const INHERITED = [
@@ -54,9 +65,10 @@ function configAfter({ id, config }: SessionRow): string {
  * In a transaction. Ends the old row, and starts the one that Hermes will adopt with the chat's next message. What was
  * said after message `through` is carried over too. It deletes nothing.
  */
-export function startSuccessor(store: Writer, rows: SessionRow[], directive: Rebuild, through: number): void {
+export function startSuccessor(store: Writer, rows: SessionRow[], intent: Intent): void {
+  const { directive, through } = intent;
   const old = routedRow(rows);
-  const at = Date.now();
+  const at = boundaryOf(intent);
   const id = newSessionId(at);
   // Hermes passes over a row that was last active before its chat's latest reset.
   const startedAt = (at + 1) / SECOND;
