@@ -91,3 +91,11 @@ test("what pi does not send weighs nothing, and an image is its size", () => {
     { text: "Ran `false`\n(no output)\n\nCommand exited with code 1", label: "Rates" },
   ]);
 });
+
+test("a compaction removes even the messages of entries too old to return to", () => {
+  const log = piLog().user("Oldest");
+  for (let count = 0; count < 100_000; count++) log.add("label", {});
+  const kept = log.user("Recent").leaf;
+  log.says("Noted").compacts("Summary", kept);
+  expect(readLog(log.records).texts).toEqual(["Recent", "Noted", summaryOf("Summary")]);
+}, 60_000);

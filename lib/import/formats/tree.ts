@@ -9,8 +9,10 @@ export interface Step {
   removed: readonly Said[];
 }
 
-/** A log can have a million steps, so they share this, and their lists have no room to spare. */
+/** Steps are many, so they share this, and their lists have no room to spare. */
 const NONE: readonly Said[] = [];
+/** How far back a conversation can return. It bounds the memory that a long log takes. */
+const STEPS_KEPT = 50_000;
 
 /** The history that the model sees, in a log whose conversation can go back and continue from an earlier record. */
 export class Tree {
@@ -50,6 +52,7 @@ export class Tree {
     const step = { key, parent, depth: (parent?.depth ?? 0) + 1, added: NONE, removed: NONE };
     this.steps.set(key, step);
     if (parent === this.leaf) this.leaf = step;
+    if (this.steps.size >= 2 * STEPS_KEPT) this.forgetOldest();
   }
 
   add(messages: Said[]): void {
@@ -79,6 +82,7 @@ export class Tree {
         right = right.parent;
       }
     }
+    if (!target) this.history.clear();
     for (const { added, removed } of ahead.reverse()) this.exchange(removed, added);
     this.leaf = target;
 
@@ -88,6 +92,15 @@ export class Tree {
       key,
       this.messages.filter((said) => !before.has(said)),
     );
+  }
+
+  /** Their messages stay in the history until something removes them. */
+  private forgetOldest(): void {
+    for (const [key, step] of this.steps) {
+      if (this.steps.size <= STEPS_KEPT) return;
+      this.steps.delete(key);
+      step.parent = undefined;
+    }
   }
 
   private exchange(leaving: readonly Said[], entering: readonly Said[]): void {
