@@ -136,7 +136,7 @@ export function MessageRow({
             {expanded ? text : firstLines(text)}
           </p>
         )}
-        {args && <p className={cn(body, "font-mono text-faint text-xs/5")}>{args}</p>}
+        {args && args !== text && <p className={cn(body, "font-mono text-faint text-xs/5")}>{args}</p>}
       </div>
       {folds && (
         <div className="flex flex-wrap items-center gap-x-2 text-faint text-xs">
