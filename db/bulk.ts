@@ -37,8 +37,8 @@ function pack(rows: Row[], columns: [string, PgColumn][], marks: Marks): string 
 }
 
 /**
- * An `insert` of rows that all have the same keys. They travel as one delimited text, which Postgres reads in half
- * the time that JSON takes. Drizzle's own `values` makes a parameter of each cell, and stops at 65,535 of them.
+ * An `insert` of rows that all have the same keys. They travel as one delimited text, which Postgres reads faster
+ * than JSON. Drizzle's own `values` makes a parameter of each cell, and stops at 65,535 of them.
  */
 export function insertMany<Table extends PgTable>(table: Table, rows: Table["$inferInsert"][]): SQL {
   const columns = Object.entries<PgColumn>(getTableColumns(table)).filter(([key]) => key in (rows[0] ?? {}));

@@ -1,6 +1,7 @@
 import type { DirectiveKind } from "@/lib/contract/directives";
 import type { SessionDetail } from "@/lib/contract/sessions";
 import type { Source } from "@/lib/contract/sources";
+import { joined } from "@/lib/text/phrases";
 import { ACTIONS } from "./kinds";
 
 export const SOURCE_NAMES: Record<Source, string> = {
@@ -14,22 +15,20 @@ export const SOURCE_NAMES: Record<Source, string> = {
 
 const ONE_WAY: Source[] = ["file", "webhook", "otlp"];
 
-export const listed = (items: string[]): string => new Intl.ListFormat("en-GB").format(items);
-
 /** Why no enforcer takes `kind`, or anything at all, to this session. Null if the agent simply has none connected. */
 export function whyUnreached(
   { sources, enforcers }: Pick<SessionDetail, "sources" | "enforcers">,
   kind?: DirectiveKind,
 ): string | null {
   if (sources.length > 0 && sources.every((source) => ONE_WAY.includes(source))) {
-    const names = listed(sources.map((source) => SOURCE_NAMES[source]));
+    const names = joined(sources.map((source) => SOURCE_NAMES[source]));
     return `This session is known only through ${names}, with no way back to the agent.`;
   }
   const limits = enforcers
     .filter(({ connected, can }) => connected && kind && !can.includes(kind))
     .map(({ name, can }) => {
       const abilities = can.flatMap((able) => (able === "forget" ? [] : ACTIONS[able].label.toLowerCase()));
-      return abilities.length > 0 ? `The enforcer ${name} can only ${listed(abilities)}.` : "";
+      return abilities.length > 0 ? `The enforcer ${name} can only ${joined(abilities)}.` : "";
     });
   return limits.join(" ").trim() || null;
 }

@@ -1,11 +1,12 @@
 import type { ReactNode } from "react";
 import { ACTIONS } from "@/components/actions/kinds";
-import { listed, SOURCE_NAMES } from "@/components/actions/reach";
+import { SOURCE_NAMES } from "@/components/actions/reach";
 import { Badge } from "@/components/ui/badge";
 import { Panel } from "@/components/ui/panel";
 import { Time } from "@/components/ui/time";
 import type { Enforcer } from "@/lib/contract/directives";
 import type { SessionDetail } from "@/lib/contract/sessions";
+import { joined } from "@/lib/text/phrases";
 
 function EnforcerItem({ name, can, connected, lastSeenAt }: Enforcer): ReactNode {
   return (
@@ -16,7 +17,7 @@ function EnforcerItem({ name, can, connected, lastSeenAt }: Enforcer): ReactNode
           {connected ? "Connected" : "Away"}
         </Badge>
       </p>
-      <p className="text-muted">Can {listed(can.map((kind) => ACTIONS[kind].label.toLowerCase()))}.</p>
+      <p className="text-muted">Can {joined(can.map((kind) => ACTIONS[kind].label.toLowerCase()))}.</p>
       {!connected && (
         <p className="text-faint text-xs">
           Last seen <Time at={lastSeenAt} />

@@ -14,6 +14,11 @@ export interface Caller {
   channel: string | null;
 }
 
+/** Stands for an agent's key in what the server does on that agent's behalf. */
+export function onBehalfOf(agent: string, id: string, channel: string | null = null): Caller {
+  return { type: "key", id, name: agent, email: null, role: "agent", agent, channel };
+}
+
 /** The agent that a request speaks for: the one that it names, if the caller may, else the key's own. */
 export function agentFor(caller: Caller, named: string | null | undefined): string {
   if (caller.agent !== null && named != null && named !== caller.agent) {

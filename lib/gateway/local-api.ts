@@ -1,4 +1,4 @@
-import type { Caller } from "@/lib/access/caller";
+import { onBehalfOf } from "@/lib/access/caller";
 import { awaitDecision } from "@/lib/compactions/await";
 import { requestCompaction } from "@/lib/compactions/request";
 import { type ApiClient, ApiError } from "@/lib/contract/client";
@@ -25,15 +25,7 @@ interface Input {
 
 /** What the SDK asks of the API over HTTP, for the gateway to ask within the process, on one agent's behalf. */
 export function localApi(runtime: Runtime, intake: Intake, agent: string): ApiClient {
-  const caller: Caller = {
-    type: "key",
-    id: `gateway:${agent}`,
-    name: agent,
-    email: null,
-    role: "agent",
-    agent,
-    channel: null,
-  };
+  const caller = onBehalfOf(agent, `gateway:${agent}`);
   const operations: Partial<Record<Route, (input: Input) => Promise<unknown>>> = {
     "POST /events": ({ body }) => intake.submit(body.events, caller, false),
     "GET /directives": ({ query, signal }) =>

@@ -14,7 +14,7 @@ const STORED_DIGEST = sql`encode(sha256(convert_to(content, 'UTF8')), 'hex')`;
 const digestOf = (text: string): string => createHash("sha256").update(toStoredText(text)).digest("hex");
 
 /** A later "ok" or "好的" is a new message, not a purged one come back. */
-const LONGEST_COMMONPLACE = 4;
+export const LONGEST_COMMONPLACE = 4;
 
 /** Notes the digests of a session's messages before they are erased, apart from those that `spared` selects. */
 export async function rememberPurged(tx: Tx, session: SessionRecord, spared: SQL | undefined): Promise<void> {

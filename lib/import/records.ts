@@ -1,3 +1,4 @@
+import { isObject } from "@/lib/protocols/json";
 import { concat, NO_BYTES } from "./bytes";
 import { DAMAGE, isZstd, MAGIC_BYTES, ZstdStream } from "./zstd";
 
@@ -92,8 +93,7 @@ export class RecordStream {
       const text = UTF8.decode(this.buffer.subarray(0, bytes));
       if (text.trim() === "") return undefined;
       const record: unknown = JSON.parse(text);
-      const isObject = typeof record === "object" && record !== null && !Array.isArray(record);
-      return isObject ? { line, record, bytes } : { line, reason: "the line is not a JSON object" };
+      return isObject(record) ? { line, record, bytes } : { line, reason: "the line is not a JSON object" };
     } catch (error) {
       return { line, reason: `the line is not valid ${error instanceof SyntaxError ? "JSON" : "UTF-8"}` };
     }

@@ -1,7 +1,7 @@
 import { and, isNotNull, isNull } from "drizzle-orm";
 import { isAnyOf } from "@/db/bulk";
 import { events } from "@/db/schema";
-import type { Caller } from "@/lib/access/caller";
+import { onBehalfOf } from "@/lib/access/caller";
 import { MESSAGE } from "@/lib/history/messages";
 import { type Incoming, parseEvents } from "@/lib/ingest/parse";
 import { storeBatches } from "@/lib/ingest/store";
@@ -56,14 +56,10 @@ async function findRecorded(tx: Tx, lineages: Lineage[], steps: PlacedStep[]): P
   return new Set(rows.map(({ lineageId, id }) => lineageId + id));
 }
 
-/** The sender was authorised for this agent when the span arrived, and its key may be gone by now. */
-function senderOf({ agent, defaultChannel }: PlacedStep): Caller {
-  return { type: "key", id: agent, name: agent, email: null, role: "agent", agent, channel: defaultChannel };
-}
-
 function eventsOf(past: Past, step: PlacedStep): Incoming[] {
   const drafts = follow(past, step).map((draft) => ({ ...draft, ...step.naming, via: "otlp" }));
-  const { valid } = parseEvents(drafts, senderOf(step));
+  // The sender was authorised for this agent when the span arrived, and its key may be gone by now.
+  const { valid } = parseEvents(drafts, onBehalfOf(step.agent, step.agent, step.defaultChannel));
   const failure = step.work.kind === "call" && step.work.error?.failure;
   for (const { event } of valid) if (failure && event.detail?.failure) event.detail.failure = failure;
   return valid;

@@ -2,6 +2,7 @@ import { and, eq, gt, ne, type SQL, sql } from "drizzle-orm";
 import { insertMany, isAnyOf } from "@/db/bulk";
 import { events, sessions, waitingSpans, waitingTexts } from "@/db/schema";
 import { readFailure } from "@/lib/diagnose/observation";
+import { LONGEST_COMMONPLACE } from "@/lib/history/purged-texts";
 import { PolicyBook } from "@/lib/policies/book";
 import type { Item } from "@/lib/protocols/items";
 import type { Tx } from "@/lib/runtime/runtime";
@@ -26,9 +27,6 @@ function mapTexts(step: Step, exchange: (ref: string, text: string) => string): 
   }
   return { ...step, naming: { ...naming, label }, work: mapped };
 }
-
-/** A later "ok" is a new message, not a purged one come back. */
-const LONGEST_COMMONPLACE = 4;
 
 /** Which of these steps' messages have been purged from a session of their agent, as `agent hash`. */
 async function findPurged(tx: Tx, steps: Step[]): Promise<Set<string>> {

@@ -32,7 +32,8 @@ export interface Succession {
   carriedIds: string[];
 }
 
-const MARK = "sessionward:rebuild:";
+/** Followed by the successor's id, it is the key of a `Succession`. */
+export const MARK = "sessionward:rebuild:";
 
 const NEEDED = {
   sessions: ["id", "started_at"],

@@ -1,22 +1,19 @@
-import type { SessionRow, Succession } from "../store";
+import { MARK, type SessionRow, type Succession } from "../store";
 import type { Writer } from "./writer";
 
 /** Written with the successor, in one transaction, so it is how a rebuild is known to be done. */
 export interface Mark extends Succession {
   /** The server's id for the session that was rebuilt. */
   sessionId: string;
-  carriedIds: string[];
 }
 
-const keyOf = (row: string): string => `sessionward:rebuild:${row}`;
-
 export function writeMark(store: Writer, successor: string, mark: Mark): void {
-  store.insert("state_meta", { key: keyOf(successor), value: JSON.stringify(mark) });
+  store.insert("state_meta", { key: MARK + successor, value: JSON.stringify(mark) });
 }
 
 function markOn(store: Writer, row: string): Mark | undefined {
   if (!store.schema.has("state_meta")) return undefined;
-  const [value] = store.list<string>("SELECT value FROM state_meta WHERE key = ?", keyOf(row));
+  const [value] = store.list<string>("SELECT value FROM state_meta WHERE key = ?", MARK + row);
   return value === undefined ? undefined : JSON.parse(value);
 }
 
